@@ -1,0 +1,1 @@
+"""Label and prediction files in and out, and the training labels made from them."""

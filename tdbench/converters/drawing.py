@@ -1,0 +1,48 @@
+"""Regions and training labels drawn over their images."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from tdbench.converters.contours import contour_labels
+from tdbench.converters.pairing import to_pairs
+from tdbench.core.geometry import bounds
+from tdbench.core.regions import Region
+
+LABEL_COLOUR = "#00e676"
+DETECTION_COLOUR = "#ff2d95"
+_IGNORED_COLOUR = "#9e9e9e"
+_PAIR_COLOUR = "#ffea00"
+_CONTOUR_COLOUR = "#00b0ff"
+
+
+def _pen_width(image: Image.Image) -> int:
+    return max(1, round(max(image.size) / 320))
+
+
+def draw_outlines(image: Image.Image, regions: Iterable[Region], colour: str = LABEL_COLOUR) -> None:
+    pen = ImageDraw.Draw(image)
+    for region in regions:
+        ring = np.vstack([region.points, region.points[:1]]).ravel().tolist()
+        pen.line(ring, _IGNORED_COLOUR if region.ignored else colour, _pen_width(image), joint="curve")
+
+
+def draw_pairs(image: Image.Image, paired: Iterable[Region]) -> None:
+    """Join each pair, with a dot on the first point."""
+    pen = ImageDraw.Draw(image)
+    for region in paired:
+        for pair in to_pairs(region.points):
+            pen.line(pair.ravel().tolist(), _PAIR_COLOUR, _pen_width(image))
+        pen.circle(region.points[0].tolist(), 2 * _pen_width(image), _PAIR_COLOUR)
+
+
+def draw_contour_labels(image: Image.Image, regions: Iterable[Region]) -> None:
+    """Tint the contour cells that a proposal fitting each region exactly would be taught."""
+    for region in regions:
+        box = bounds(region.points).clip(0, image.size * 2).round()
+        left, top, right, bottom = map(int, box)
+        if right > left and bottom > top:
+            cells = Image.fromarray(contour_labels([region.points], box[None])[0].astype(np.uint8) * 170)
+            tint = cells.resize((right - left, bottom - top), Image.Resampling.NEAREST)
+            image.paste(_CONTOUR_COLOUR, (left, top, right, bottom), tint)

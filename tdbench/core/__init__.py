@@ -1,0 +1,1 @@
+"""Types and geometry that every other package shares."""

@@ -1,0 +1,18 @@
+from collections.abc import Mapping
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class InputError(ValueError):
+    """Bad input or usage that the user can put right. Commands print it and exit with status 2."""
+
+
+class TrainingError(RuntimeError):
+    """A training run cannot go on."""
+
+
+def look_up(table: Mapping[str, T], name: str, kind: str) -> T:
+    if name not in table:
+        raise InputError(f"unknown {kind} {name!r}; choose from {', '.join(table)}")
+    return table[name]

@@ -1,0 +1,60 @@
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tdbench.core.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+MAX_COORDINATE = 1e8
+
+
+@dataclass(slots=True, eq=False)
+class Region:
+    """One labelled or detected piece of text."""
+
+    points: Floats
+    """Outline of shape (n, 2): x, y in stored pixels, in the order given."""
+    text: str = ""
+    ignored: bool = False
+    score: float | None = None
+    angle: float | None = None
+    """Radians, where the file stated the region as a turned box."""
+
+
+@dataclass(frozen=True, slots=True)
+class ImageFile:
+    path: Path
+    size: tuple[int, int] | None = None
+    """Width and height."""
+
+
+@dataclass
+class RegionSet:
+    """The labels or the predictions of a set of images, by image id."""
+
+    regions: dict[str, list[Region]]
+    files: dict[str, ImageFile] = field(default_factory=dict)
+    format: str = "memory"
+    warnings: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Region]:
+        return (region for regions in self.regions.values() for region in regions)
+
+
+def as_points(values: ArrayLike, where: str) -> Floats:
+    """Check a flat or nested list of x, y coordinates; `where` names it in errors."""
+    try:
+        points = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"{where}: the outline is not a list of numbers") from None
+    if not points.size or points.size % 2 or (points.ndim > 1 and points.shape[-1] != 2):
+        raise InputError(f"{where}: expected x, y pairs, found numbers of shape {points.shape}")
+    if not abs(points).max() <= MAX_COORDINATE:
+        raise InputError(f"{where}: coordinates must be finite and within ±{MAX_COORDINATE:,.0f}")
+    return points.reshape(-1, 2)

@@ -1,0 +1,57 @@
+"""The two area protocols of ICDAR 2013, on bounding boxes taken as inclusive pixel ranges."""
+
+import numpy as np
+
+from tdbench.core.regions import Floats
+from tdbench.evaluators.credit import Credit
+from tdbench.evaluators.many_to_one import SCATTER_CREDIT, free_groups, pairs_per_region, sum_in_order
+from tdbench.evaluators.overlaps import Overlaps
+
+_IGNORED_SHARE = 0.4
+
+
+def deteval(overlaps: Overlaps, tr: float, tp: float) -> Credit:
+    return _match(overlaps, tr, tp, is_deteval=True)
+
+
+def icdar13(overlaps: Overlaps, tr: float, tp: float) -> Credit:
+    return _match(overlaps, tr, tp, is_deteval=False)
+
+
+def _pixels(top_left: Floats, bottom_right: Floats) -> Floats:
+    return np.maximum(bottom_right - top_left + 1, 0).prod(axis=1)
+
+
+def _match(overlaps: Overlaps, tr: float, tp: float, is_deteval: bool) -> Credit:
+    g, d = overlaps.g, overlaps.d
+    labels, detections = len(overlaps.gt), len(overlaps.det)
+    label, detection = overlaps.gt.bounds[g], overlaps.det.bounds[d]
+    shared = _pixels(np.maximum(label, detection)[:, :2], np.minimum(label, detection)[:, 2:])
+    recall, precision = (shared / _pixels(box[:, :2], box[:, 2:]) for box in (label, detection))
+
+    credit = Credit(~overlaps.gt.ignored, overlaps.cared_detections(precision > _IGNORED_SHARE))
+    cared = credit.gt_cared[g] & credit.det_cared[d]
+    touching_label = pairs_per_region(g, cared & (shared > 0), labels)[g]
+    touching_detection = pairs_per_region(d, cared & (shared > 0), detections)[d]
+
+    fits = (recall >= tr) & (precision >= tp)
+    unique = (pairs_per_region(g, fits, labels)[g] == 1) & (pairs_per_region(d, fits, detections)[d] == 1)
+    one_to_one = cared & fits & unique
+    splits, merges = cared & (precision >= tp), cared & (recall >= tr)
+    if is_deteval:
+        one_to_one &= (touching_label == 1) & (touching_detection == 1)
+        splits &= touching_label >= 2
+        merges &= touching_detection >= 2
+    credit.award(g[one_to_one], d[one_to_one])
+
+    def total(shares: Floats) -> float:
+        return round(sum_in_order(shares), 4) if is_deteval else sum_in_order(shares)
+
+    for single, pairs in free_groups(g, d, splits, credit.gt_matched, credit.det_matched):
+        if total(recall[pairs]) >= tr:
+            each = 1 if is_deteval and len(pairs) == 1 else SCATTER_CREDIT
+            credit.award(single, d[pairs], each, each)
+    for single, pairs in free_groups(d, g, merges, credit.det_matched, credit.gt_matched):
+        if total(precision[pairs]) >= tp:
+            credit.award(g[pairs], single)
+    return credit
