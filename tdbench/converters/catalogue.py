@@ -36,9 +36,7 @@ PUBLIC_SETS = {
         cared_test_regions=3068,
         protocol="ctw1500",
         layouts=(
-            Layout(
-                ("train/text_image", "train/text_label_curve"), ("test/text_image", "test/text_label_curve")
-            ),
+            Layout(("train/text_image", "train/text_label_curve"), ("test/text_image", "test/text_label_curve")),
             Layout(("train_images", "ctw1500_train_labels"), ("test_images", "gt_ctw1500")),
         ),
         home="https://github.com/Yuliang-Liu/Curve-Text-Detector",
@@ -52,9 +50,7 @@ PUBLIC_SETS = {
         cared_test_regions=2204,
         protocol="totaltext",
         layouts=(
-            Layout(
-                ("Images/Train", "Groundtruth/Polygon/Train"), ("Images/Test", "Groundtruth/Polygon/Test")
-            ),
+            Layout(("Images/Train", "Groundtruth/Polygon/Train"), ("Images/Test", "Groundtruth/Polygon/Test")),
             Layout(("Images/Train", "txt_format/Train"), ("Images/Test", "txt_format/Test")),
             Layout(("Images/Train", "Train"), ("Images/Test", "Test"), needs_name=True),
             Layout(("train_images", "train_gts"), ("test_images", "test_gts"), needs_name=True),

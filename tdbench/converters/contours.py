@@ -20,9 +20,7 @@ def contour_labels(outlines: Sequence[Floats], boxes: Floats, size: int = CONTOU
     if not len(outlines):
         return np.zeros((0, size, size), dtype=bool)
     scales = size / np.maximum(boxes[:, 2:] - boxes[:, :2], 1e-6)
-    in_cells = [
-        (points - box[:2]) * scale for points, box, scale in zip(outlines, boxes, scales, strict=True)
-    ]
+    in_cells = [(points - box[:2]) * scale for points, box, scale in zip(outlines, boxes, scales, strict=True)]
     masks = np.pad(rasterise(in_cells, size, size), ((0, 0), (1, 1), (1, 1)))
     # The padding keeps the grids apart, so one transform serves them all.
     distances = distance_transform_edt(masks.reshape(-1, size + 2)).reshape(masks.shape)

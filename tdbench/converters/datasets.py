@@ -1,6 +1,5 @@
 """Finding data sets under a root folder, and saying how complete they are."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,13 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from tdbench.converters.catalogue import PUBLIC_SETS, PublicSet
-from tdbench.converters.images import attach_images
+from tdbench.converters.images import attach_images, list_images
 from tdbench.converters.readers import read_regions
 from tdbench.core.errors import InputError
-from tdbench.core.fingerprint import fingerprint_json, fingerprint_labels
+from tdbench.core.fingerprint import fingerprint_file, fingerprint_json, fingerprint_labels
+from tdbench.core.record import GENERATED
 from tdbench.core.regions import RegionSet
-
-_SEARCH_DEPTH = 2
 
 
 @dataclass(frozen=True)
@@ -23,10 +21,14 @@ class Split:
     image_folder: Path | None = None
     """None where the labels name their images."""
 
+    @property
+    def exists(self) -> bool:
+        return self.label_path.exists()
+
     @cached_property
     def labels(self) -> RegionSet:
         """Every label, with `files` holding only the images that are present."""
-        if not self.label_path.exists():
+        if not self.exists:
             return RegionSet({})
         folder = self.image_folder if self.image_folder and self.image_folder.is_dir() else None
         return attach_images(read_regions(self.label_path), folder)
@@ -37,7 +39,7 @@ class Split:
         images = {}
         for image, regions in self.labels.regions.items():
             file = self.labels.files.get(image)
-            pixels = hashlib.sha256(file.path.read_bytes()).hexdigest() if file else None
+            pixels = fingerprint_file(file.path) if file else None
             images[image] = [fingerprint_labels(RegionSet({image: regions})), pixels]
         return fingerprint_json(images)
 
@@ -55,7 +57,14 @@ class Dataset:
 
     @property
     def title(self) -> str:
-        return self.public.title if self.public else self.name
+        return self.public.title if self.public else "generated scenes" if self.name == GENERATED else self.name
+
+    def unusable(self) -> str | None:
+        """Why no model can be trained and scored on this copy, if so."""
+        for name, split in (("training", self.train), ("test", self.test)):
+            if not split.labels.files:
+                return f"{self.title} in {self.folder} has no labelled {name} image"
+        return None
 
     def shortfalls(self) -> list[str]:
         """How this copy differs from the whole set, as the papers used it."""
@@ -68,50 +77,59 @@ class Dataset:
             if present != expected:
                 found.append(f"{present} of {expected} {name} images")
         cared = sum(not region.ignored for region in self.test.labels)
-        if (
-            public
-            and len(self.test.labels.regions) == public.test_images
-            and cared != public.cared_test_regions
-        ):
-            found.append(
-                f"another edition of the labels: {cared} test regions, not {public.cared_test_regions}"
-            )
+        if public and len(self.test.labels.regions) == public.test_images and cared != public.cared_test_regions:
+            found.append(f"another edition of the labels: {cared} test regions, not {public.cared_test_regions}")
         return found
 
     def __str__(self) -> str:
         sizes = f"{len(self.train.labels.files)} training and {len(self.test.labels.files)} test images"
         shortfalls = self.shortfalls()
-        return (
-            f"{self.title}: {self.folder} ({'incomplete: ' + ', '.join(shortfalls) if shortfalls else sizes})"
-        )
+        return f"{self.title}: {self.folder} ({'incomplete: ' + ', '.join(shortfalls) if shortfalls else sizes})"
 
 
-def describe_missing(name: str) -> str:
+def describe_missing(name: str, reason: str | None = None) -> str:
     public = PUBLIC_SETS[name]
-    return f"{public.title}: not found. Get it from {public.home} (terms: {public.terms})"
+    return f"{reason or f'{public.title}: not found'}. Get it from {public.home} (terms: {public.terms})"
 
 
 def find_datasets(root: Path) -> dict[str, Dataset]:
     """The public sets in `root` or up to two levels below it, in their makers' layout or MMOCR's."""
     if not root.is_dir():
         raise InputError(f"{root}: no such folder")
-    folders = list(_folders_below(root.absolute()))
+    folders = _folders_below(root.absolute())
     found = {}
     for name, public in PUBLIC_SETS.items():
         # The makers' files come first: MMOCR prepares other editions of some labels.
         copies = [copy for folder in folders for copy in _in_makers_layout(name, folder)]
         named = [folder for folder in folders if _is_named_after(public, folder)]
-        copies += [copy for folder in named if (copy := in_mmocr_layout(name, folder))]
-        if copies:
-            found[name] = copies[0]
+        copies += [in_mmocr_layout(name, folder) for folder in named]
+        if present := [copy for copy in copies if copy.train.exists or copy.test.exists]:
+            # A folder may hold the labels alone, beside a whole copy in another layout.
+            found[name] = next((copy for copy in present if copy.train.exists and copy.test.exists), present[0])
     return found
 
 
-def in_mmocr_layout(name: str, folder: Path) -> Dataset | None:
-    train, test = (Split(folder / f"textdet_{split}.json") for split in ("train", "test"))
-    return (
-        Dataset(name, folder, train, test) if train.label_path.exists() or test.label_path.exists() else None
-    )
+def survey_datasets(root: Path) -> tuple[dict[str, Dataset], list[str]]:
+    """The sets under `root` that a model can be trained and scored on, and a line about every public set."""
+    found = find_datasets(root)
+    faults = {name: dataset.unusable() for name, dataset in found.items()}
+    usable = {name: dataset for name, dataset in found.items() if not faults[name]}
+    notes = [str(usable[name]) if name in usable else describe_missing(name, faults.get(name)) for name in PUBLIC_SETS]
+    return usable, notes
+
+
+def images_beside(labels: Path) -> Path | None:
+    """The image folder that goes with a label folder: by a known layout, or else that folder itself."""
+    labels = labels.absolute()
+    for public in PUBLIC_SETS.values():
+        for images, known in (split for layout in public.layouts for split in (layout.train, layout.test)):
+            if labels.match(known) and (folder := labels.parents[known.count("/")] / images).is_dir():
+                return folder
+    return labels if labels.is_dir() and list_images(labels) else None
+
+
+def in_mmocr_layout(name: str, folder: Path) -> Dataset:
+    return Dataset(name, folder, Split(folder / "textdet_train.json"), Split(folder / "textdet_test.json"))
 
 
 def _in_makers_layout(name: str, folder: Path) -> Iterator[Dataset]:
@@ -120,11 +138,9 @@ def _in_makers_layout(name: str, folder: Path) -> Iterator[Dataset]:
         if layout.needs_name and not _is_named_after(public, folder):
             continue
         train, test = (
-            Split(_folder_or_zip(folder / labels), folder / images)
-            for images, labels in (layout.train, layout.test)
+            Split(_folder_or_zip(folder / labels), folder / images) for images, labels in (layout.train, layout.test)
         )
-        if train.label_path.exists() or test.label_path.exists():
-            yield Dataset(name, folder, train, test)
+        yield Dataset(name, folder, train, test)
 
 
 def _folder_or_zip(path: Path) -> Path:
@@ -137,10 +153,5 @@ def _is_named_after(public: PublicSet, folder: Path) -> bool:
     return any(known in name for known in public.folder_names)
 
 
-def _folders_below(root: Path) -> Iterator[Path]:
-    for depth in range(_SEARCH_DEPTH + 1):
-        yield from (
-            sorted(path for path in root.glob("/".join("*" * depth) + "/") if path.is_dir())
-            if depth
-            else [root]
-        )
+def _folders_below(root: Path) -> list[Path]:
+    return [root, *sorted(root.glob("*/")), *sorted(root.glob("*/*/"))]

@@ -1,20 +1,36 @@
 """Regions and training labels drawn over their images."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from tdbench.converters.contours import contour_labels
+from tdbench.converters.images import load_image
 from tdbench.converters.pairing import to_pairs
+from tdbench.core.files import staged
 from tdbench.core.geometry import bounds
-from tdbench.core.regions import Region
+from tdbench.core.regions import Region, RegionSet
 
 LABEL_COLOUR = "#00e676"
 DETECTION_COLOUR = "#ff2d95"
 _IGNORED_COLOUR = "#9e9e9e"
 _PAIR_COLOUR = "#ffea00"
 _CONTOUR_COLOUR = "#00b0ff"
+
+
+def write_drawings(labels: RegionSet, paired: RegionSet | None, folder: Path) -> None:
+    """Each image with its outlines and contour labels, and with its pairs if given."""
+    with staged(folder) as draft:
+        draft.mkdir()
+        for name, file in labels.files.items():
+            image = load_image(file.path)
+            draw_contour_labels(image, (region for region in labels.regions[name] if not region.ignored))
+            draw_outlines(image, labels.regions[name])
+            if paired:
+                draw_pairs(image, [region for region in paired.regions[name] if not region.ignored])
+            image.save(draft / f"{name}.jpg", quality=92, subsampling=0)
 
 
 def _pen_width(image: Image.Image) -> int:
@@ -28,8 +44,9 @@ def draw_outlines(image: Image.Image, regions: Iterable[Region], colour: str = L
         pen.line(ring, _IGNORED_COLOUR if region.ignored else colour, _pen_width(image), joint="curve")
 
 
-def draw_pairs(image: Image.Image, paired: Iterable[Region]) -> None:
-    """Join each pair, with a dot on the first point."""
+def draw_pairs(image: Image.Image, paired: list[Region]) -> None:
+    """The paired outlines with each pair joined, and a dot on the first point."""
+    draw_outlines(image, paired, _PAIR_COLOUR)
     pen = ImageDraw.Draw(image)
     for region in paired:
         for pair in to_pairs(region.points):

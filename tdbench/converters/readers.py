@@ -78,9 +78,7 @@ def read_regions(path: Path, format: str | None = None, predictions: bool = Fals
         rows = [row for file in files.values() for row in file]
         regions = ROW_FORMATS[format or _recognise_rows(rows, predictions)](files, predictions)
     if skipped:
-        regions.warnings.append(
-            f"{len(skipped)} files of another kind were skipped (first: {skipped[0].name})"
-        )
+        regions.warnings.append(f"{len(skipped)} files of another kind were skipped (first: {skipped[0].name})")
     return regions
 
 

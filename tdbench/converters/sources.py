@@ -15,9 +15,7 @@ LABEL_SUFFIXES = (".txt", ".csv", ".tsv", ".gt", ".mat", ".xml", ".json")
 MAX_BYTES = 2**31
 
 _ROLE_PREFIX = re.compile(r"^(?:poly_gt_|gt_|res_)+", re.IGNORECASE)
-_FILE_SUFFIX = re.compile(
-    r"(?:\.(?:txt|csv|tsv|gt|mat|xml|json|jpe?g|png|bmp|gif|tiff?|webp))+$", re.IGNORECASE
-)
+_FILE_SUFFIX = re.compile(r"(?:\.(?:txt|csv|tsv|gt|mat|xml|json|jpe?g|png|bmp|gif|tiff?|webp))+$", re.IGNORECASE)
 
 
 def image_id(file_name: str) -> str:
@@ -81,11 +79,7 @@ def _from_zip(path: Path) -> list[Source]:
 def _is_label_file(name: str) -> bool:
     path = PurePosixPath(name)
     hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
-    return (
-        name.lower().endswith(LABEL_SUFFIXES)
-        and not hidden
-        and path.stem.lower() not in ("readme", "license")
-    )
+    return name.lower().endswith(LABEL_SUFFIXES) and not hidden and path.stem.lower() not in ("readme", "license")
 
 
 def _check_size(path: Path, size: int) -> None:

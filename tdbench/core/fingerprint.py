@@ -1,5 +1,6 @@
 import hashlib
 import json
+from pathlib import Path
 
 from tdbench.core.regions import RegionSet
 
@@ -21,3 +22,8 @@ def fingerprint_labels(labels: RegionSet) -> str:
 
 def fingerprint_json(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def fingerprint_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -83,7 +83,7 @@ def rasterise(outlines: Sequence[Floats], height: int, width: int) -> Bools:
     """One mask an outline: the cells whose centres it holds, by the even-odd rule."""
     longest = max(len(points) for points in outlines)
     rings = np.stack([points[np.minimum(np.arange(longest), len(points) - 1)] for points in outlines])
-    crossings = _crossings(rings, np.arange(height) + 0.5)
+    crossings = _crossings(rings, np.arange(0.5, height, dtype=np.float64))
     outline, row, edge = np.nonzero(np.isfinite(crossings))
     column = np.ceil(crossings[outline, row, edge] - 0.5).clip(0, width).astype(np.intp)
     flips = np.zeros((len(outlines), height, width + 1), dtype=np.bool_)

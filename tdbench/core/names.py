@@ -13,9 +13,7 @@ def match_names(wanted: Collection[str], offered: Collection[str]) -> dict[str, 
     exact = {name: name for name in wanted if name in offered}
     if len(exact) == min(len(wanted), len(offered)):
         return exact
-    wanted_keys, offered_keys = (
-        {_NUMBERED.sub("", name.lower()): name for name in side} for side in (wanted, offered)
-    )
+    wanted_keys, offered_keys = ({_NUMBERED.sub("", name.lower()): name for name in side} for side in (wanted, offered))
     loose = {name: offered_keys[key] for key, name in wanted_keys.items() if key in offered_keys}
     distinct = len(wanted_keys) == len(wanted) and len(offered_keys) == len(offered)
     return loose if distinct and len(loose) == min(len(wanted), len(offered)) else exact

@@ -16,9 +16,7 @@ def official(overlaps: Overlaps) -> Credit:
     credit = without_ignored(overlaps)
     credit.det_cared &= overlaps.det.valid
     if dropped := int((~overlaps.det.valid).sum()):
-        credit.warnings.append(
-            f"{dropped} invalid detections were dropped, as the official CTW1500 script does"
-        )
+        credit.warnings.append(f"{dropped} invalid detections were dropped, as the official CTW1500 script does")
 
     pairs = np.flatnonzero((iou > 0.5) & credit.det_cared[d] & (credit.gt_cared & overlaps.gt.valid)[g])
     pairs = pairs[np.lexsort((g[pairs], -iou[pairs], d[pairs]))]

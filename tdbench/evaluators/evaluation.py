@@ -41,9 +41,7 @@ def score_regions(
     return [replace(score, warnings=warnings + score.warnings) for score in scores]
 
 
-def _detections_by_label_image(
-    labels: RegionSet, predictions: RegionSet
-) -> tuple[list[list[Region]], list[str]]:
+def _detections_by_label_image(labels: RegionSet, predictions: RegionSet) -> tuple[list[list[Region]], list[str]]:
     images = labels.regions
     if not images:
         raise InputError("the ground truth holds no images")
@@ -59,9 +57,7 @@ def _detections_by_label_image(
             f"{len(missing)} of {len(images)} images have no predictions and count as missed ({_some(missing)})"
         )
     if strays := sorted(predictions.regions.keys() - names.values()):
-        warnings.append(
-            f"predictions for {len(strays)} images without labels were left out ({_some(strays)})"
-        )
+        warnings.append(f"predictions for {len(strays)} images without labels were left out ({_some(strays)})")
     return [predictions.regions[names[image]] if image in names else [] for image in images], warnings
 
 

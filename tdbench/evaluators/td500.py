@@ -15,12 +15,8 @@ def td500(overlaps: Overlaps) -> Credit:
     sides = overlaps.gt, overlaps.det
     # A stated angle is comparable only with another stated one: derived angles are folded into ±45°.
     stated = all(region.angle is not None for side in sides for region in side.regions)
-    upright = Overlaps(
-        *([[_upright(region, stated) for region in image] for image in side.images] for side in sides)
-    )
-    gt_angles, det_angles = (
-        np.array([region.angle for region in side.regions]) for side in (upright.gt, upright.det)
-    )
+    upright = Overlaps(*([[_upright(region, stated) for region in image] for image in side.images] for side in sides))
+    gt_angles, det_angles = (np.array([region.angle for region in side.regions]) for side in (upright.gt, upright.det))
     return icdar15(upright, abs(gt_angles[upright.g] - det_angles[upright.d]) < _MAX_ANGLE_GAP)
 
 

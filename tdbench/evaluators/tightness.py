@@ -42,16 +42,12 @@ def _area_in_other_labels(overlaps: Overlaps, matches: Ints) -> Floats:
     intruding = (match_of[overlaps.d] >= 0) & (overlaps.intersection > 0)
     intruding[matches] = False
     neighbours: dict[int, list[int]] = {}
-    for match, label in zip(
-        match_of[overlaps.d[intruding]].tolist(), overlaps.g[intruding].tolist(), strict=True
-    ):
+    for match, label in zip(match_of[overlaps.d[intruding]].tolist(), overlaps.g[intruding].tolist(), strict=True):
         neighbours.setdefault(match, []).append(label)
 
     labels, crowded = overlaps.gt.even_odd, matches[list(neighbours)]
     others = np.array([shapely.union_all(labels[group]) for group in neighbours.values()], dtype=object)
     foreign = shapely.difference(others, labels[overlaps.g[crowded]])
     areas = np.zeros(len(matches))
-    areas[list(neighbours)] = shapely.area(
-        shapely.intersection(foreign, overlaps.det.even_odd[overlaps.d[crowded]])
-    )
+    areas[list(neighbours)] = shapely.area(shapely.intersection(foreign, overlaps.det.even_odd[overlaps.d[crowded]]))
     return areas

@@ -18,9 +18,7 @@ def totaltext(overlaps: Overlaps, tr: float, tp: float) -> Credit:
 
     # One to one. The detection that covers the label need not be the one that lies inside it.
     covers, inside = (
-        passes
-        & (pairs_per_region(g, passes, len(gt))[g] == 1)
-        & (pairs_per_region(d, passes, len(det))[d] == 1)
+        passes & (pairs_per_region(g, passes, len(gt))[g] == 1) & (pairs_per_region(d, passes, len(det))[d] == 1)
         for passes in (recall > tr, precision > tp)
     )
     one_to_one = covers & np.isin(g, g[inside])

@@ -19,9 +19,7 @@ def looks_like_offsets(row: Row) -> bool:
     points = as_points(row.numbers, row.where)
     size, offsets = points[1] - points[0], points[2:]
     slack = 2 + 0.1 * size
-    return bool(
-        (abs(offsets.min(axis=0)) <= slack).all() and (abs(offsets.max(axis=0) - size) <= slack).all()
-    )
+    return bool((abs(offsets.min(axis=0)) <= slack).all() and (abs(offsets.max(axis=0) - size) <= slack).all())
 
 
 def read_offset_row(row: Row) -> Region:

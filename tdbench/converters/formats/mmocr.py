@@ -41,9 +41,7 @@ def _region(instance: dict[str, Any], where: str) -> Region:
     ignored, score = instance.get("ignore", False), instance.get("score")
     if ignored not in (True, False):
         raise InputError(f"{where}: `ignore` must be true or false, found {ignored!r}")
-    return Region(
-        points, str(instance.get("text") or ""), bool(ignored), None if score is None else float(score)
-    )
+    return Region(points, str(instance.get("text") or ""), bool(ignored), None if score is None else float(score))
 
 
 def to_data_list(labels: RegionSet) -> list[dict[str, Any]]:

@@ -111,8 +111,4 @@ def _report_inverted(places: list[str], total: int) -> list[str]:
             f"{places[0]}: the box ends before it starts, as do {len(places) - 1} more; "
             "boxes must be left, top, right, bottom, not x, y, width, height"
         )
-    return (
-        [f"{len(places)} inverted boxes were read as opposite corners (first at {places[0]})"]
-        if places
-        else []
-    )
+    return [f"{len(places)} inverted boxes were read as opposite corners (first at {places[0]})"] if places else []
