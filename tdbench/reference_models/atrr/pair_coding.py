@@ -1,0 +1,52 @@
+"""Paired outlines as the LSTM's targets and back (equation 2), and their loss (equations 1, 3 and 4)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from tdbench.converters.pair_rules import with_pair_count
+from tdbench.converters.pairing import order_by_position, to_outline, to_pairs
+from tdbench.core.regions import Floats
+
+_FEWEST_PAIRS = 2
+
+
+def _frames(boxes: Tensor) -> tuple[Tensor, Tensor]:
+    """Centres and sizes, shaped to broadcast over (box, pair, side, xy)."""
+    boxes = boxes[:, None, None]
+    return (boxes[..., :2] + boxes[..., 2:]) / 2, boxes[..., 2:] - boxes[..., :2]
+
+
+def encode_pairs(outlines: Sequence[Floats], proposals: Tensor, steps: int) -> tuple[Tensor, Tensor]:
+    """Targets as (proposal, step, side, xy), and each proposal's number of pairs."""
+    points = np.zeros((len(outlines), steps, 2, 2), dtype=np.float32)
+    counts = np.zeros(len(outlines), dtype=np.int64)
+    for index, outline in enumerate(outlines):
+        # Ordered here, after augmentation, since a flip or a turn changes which end comes first.
+        pairs = to_pairs(order_by_position(with_pair_count(outline, steps) if len(outline) > 2 * steps else outline))
+        points[index, : len(pairs)], counts[index] = pairs, len(pairs)
+    centres, sizes = _frames(proposals)
+    return (torch.from_numpy(points).to(proposals) - centres) / sizes, torch.from_numpy(counts).to(proposals.device)
+
+
+def decode_pairs(offsets: Tensor, stops: Tensor, proposals: Tensor) -> list[Floats]:
+    """Outlines that end with the first pair whose `stops` entry is true."""
+    centres, sizes = _frames(proposals)
+    points, ends = (centres + offsets * sizes).double().cpu().numpy(), stops.cpu().numpy().copy()
+    ends[:, : _FEWEST_PAIRS - 1], ends[:, -1] = False, True
+    return [to_outline(pairs[: last + 1]) for pairs, last in zip(points, ends.argmax(axis=1), strict=True)]
+
+
+def pair_losses(
+    offsets: Tensor, stop_logits: Tensor, targets: Tensor, counts: Tensor, beta: float = 1
+) -> tuple[Tensor, Tensor]:
+    """The point and the stop term, each summed over proposals and their real steps."""
+    step = torch.arange(1, offsets.shape[1] + 1, device=offsets.device)
+    real, last = step <= counts[:, None], step == counts[:, None]
+    return (
+        F.smooth_l1_loss(offsets[real], targets[real], beta=beta, reduction="sum"),
+        F.cross_entropy(stop_logits[real], last[real].long(), reduction="sum"),
+    )

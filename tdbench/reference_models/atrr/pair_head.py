@@ -1,0 +1,55 @@
+from collections.abc import Sequence
+from typing import Any
+
+from mmocr.registry import MODELS
+from torch import Tensor, nn
+
+from tdbench.core.regions import Floats
+from tdbench.reference_models.atrr.pair_coding import decode_pairs, encode_pairs, pair_losses
+
+
+@MODELS.register_module()
+class PairHead(nn.Module):
+    """An LSTM that sees the same RoI features at every step and emits a pair of points and a stop label."""
+
+    def __init__(
+        self,
+        channels: int,
+        width: int,
+        pooler: dict[str, Any],
+        max_pairs: int,
+        adaptive: bool = True,
+        beta: float = 1,
+        point_weight: float = 1,
+        stop_weight: float = 1,
+    ) -> None:
+        """Unless `adaptive`, it always emits `max_pairs` pairs. The weights are λ2 and λ3 of equation 1."""
+        super().__init__()
+        self.max_pairs, self.adaptive = max_pairs, adaptive
+        self.beta, self.point_weight, self.stop_weight = beta, point_weight, stop_weight
+        self.pooler = MODELS.build(pooler)
+        self.project = nn.Linear(channels * self.pooler.size**2, width)
+        self.lstm = nn.LSTM(width, width, batch_first=True)
+        self.points = nn.Linear(width, 4)
+        self.stop = nn.Linear(width, 2)
+
+    def forward(self, features: Sequence[Tensor], rois: Tensor) -> tuple[Tensor, Tensor]:
+        """Offsets as (RoI, step, side, xy), and logits of continue and stop as (RoI, step, 2)."""
+        summary = self.project(self.pooler(features, rois).flatten(1)).relu()
+        states, _ = self.lstm(summary[:, None].expand(-1, self.max_pairs, -1))
+        return self.points(states).float().unflatten(2, (2, 2)), self.stop(states).float()
+
+    def loss(
+        self, features: Sequence[Tensor], rois: Tensor, outlines: Sequence[Floats], sampled: int
+    ) -> dict[str, Tensor]:
+        targets, counts = encode_pairs(outlines, rois[:, 1:], self.max_pairs)
+        offsets, stop_logits = self(features, rois)
+        points, stop = pair_losses(offsets, stop_logits, targets, counts, self.beta)
+        return {
+            "loss_points": self.point_weight * points / max(sampled, 1),
+            "loss_stop": self.stop_weight * self.adaptive * stop / max(sampled, 1),
+        }
+
+    def predict(self, features: Sequence[Tensor], rois: Tensor) -> list[Floats]:
+        offsets, stop_logits = self(features, rois)
+        return decode_pairs(offsets, (stop_logits[..., 1] > stop_logits[..., 0]) & self.adaptive, rois[:, 1:])

@@ -1,0 +1,81 @@
+"""What MMOCR 1.0.1 needs in order to run on current PyTorch and NumPy without compiled mmcv."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
+from types import ModuleType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from tdbench.core.errors import InputError
+
+
+def make_mmocr_importable() -> None:
+    if find_spec("mmocr") is None:
+        raise InputError('the reference models need an extra: run pip install ".[models]" in the tdbench folder')
+    try:
+        import_module("cv2")
+    except ImportError as error:
+        raise InputError(
+            f"OpenCV does not load ({error}); run pip install --force-reinstall --no-deps opencv-python-headless"
+        ) from None
+    if "mmcv._ext" not in sys.modules and find_spec("mmcv._ext") is None:
+        sys.modules["mmcv._ext"] = _MissingOperators("mmcv._ext")
+    _restore_numpy_names()
+    _allow_mmengine_checkpoints()
+
+
+class _MissingOperators(ModuleType):
+    """Stands in for mmcv's compiled operators, which mmdet imports and our models never call."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.__spec__ = ModuleSpec(name, loader=None)
+
+    def __getattr__(self, name: str) -> Callable[..., NoReturn]:
+        if name.startswith("__"):
+            raise AttributeError(name)
+
+        def refuse(*args: object, **kwargs: object) -> NoReturn:
+            raise NotImplementedError(f"the operator {name} needs a compiled mmcv, but mmcv-lite is installed")
+
+        return refuse
+
+
+def _restore_numpy_names() -> None:
+    names = vars(np)
+    names.setdefault("int0", np.intp)
+    names["sctypes"] = {
+        "float": [np.float16, np.float32, np.float64],
+        "int": [np.int8, np.int16, np.int32, np.int64],
+        "uint": [np.uint8, np.uint16, np.uint32, np.uint64],
+    }
+    try:
+        import_module("imgaug")
+    finally:
+        del names["sctypes"]
+
+
+def _allow_mmengine_checkpoints() -> None:
+    """Let `weights_only` loading accept the training history that MMEngine's own hook saves."""
+    import torch
+    from mmengine.logging import HistoryBuffer
+
+    def history_statistic(owner: object, name: str) -> Any:
+        # The real getattr would let a checkpoint reach any code.
+        if owner is not HistoryBuffer or name not in ("min", "max", "mean", "current"):
+            raise InputError(f"the checkpoint asks for the attribute {name!r}, which weights never need")
+        return getattr(HistoryBuffer, name)
+
+    multiarray = import_module("numpy._core.multiarray")
+    allowed: list[Any] = [HistoryBuffer, np.ndarray, np.dtype, (history_statistic, "builtins.getattr")]
+    allowed += [type(np.dtype(kind)) for kind in (np.float32, np.float64, np.int32, np.int64)]
+    allowed += [
+        (getattr(multiarray, name), f"numpy.{package}.multiarray.{name}")
+        for name in ("_reconstruct", "scalar")
+        for package in ("core", "_core")
+    ]
+    torch.serialization.add_safe_globals(allowed)

@@ -1,0 +1,15 @@
+_base_: lite.yaml
+model:
+  type: ATRR
+  backbone: {squeeze_excitation: true}
+  rpn: {regression: {type: DeltaRegression}}
+  shape_head:
+    type: PairHead
+    channels: 64
+    width: 256
+    max_pairs: 7
+    # Point errors lie far inside the quadratic zone of the paper's smooth L1, where they teach little.
+    beta: 0.02
+    point_weight: 4
+    pooler: {type: PyramidRoIAlign, size: 7, strides: [8, 16]}
+train_dataloader: {dataset: {pairs: iou}}

@@ -1,0 +1,134 @@
+"""A complete MMOCR config from a model's name, a profile and a data set.
+
+The profile's file in `configs/` is the base. Ablations and data sets are overrides of it.
+"""
+
+import copy
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mmengine import Config
+
+from tdbench.converters.datasets import Dataset, Split
+from tdbench.core.errors import InputError, look_up
+from tdbench.core.fingerprint import fingerprint_file
+from tdbench.reference_models.imagenet import weights_in_folder
+
+Overrides = Mapping[str, Any]
+
+_CONFIGS = Path(__file__).parent / "configs"
+_ENDLESS = 10**9
+_KERNELS = "model.shape_head.kernels"
+_TEST_SCALE = "test_dataloader.dataset.pipeline.1.scale"
+
+PROFILES = ("quick", "lite", "paper")
+MODELS: dict[str, Overrides] = {
+    "atrr": {},
+    "atrr-no-se": {"model.backbone.squeeze_excitation": False},
+    "atrr-fixed": {
+        "model.shape_head.adaptive": False,
+        "model.shape_head.max_pairs": 7,
+        "train_dataloader.dataset.pairs": "fixed",
+    },
+    "contournet": {},
+    "contournet-5-points": {"model.rpn.regression.points": 5},
+    "contournet-plain-rpn": {"model.rpn.regression": {"_delete_": True, "type": "DeltaRegression"}},
+    "contournet-k5": {_KERNELS: [[1, 5], [5, 1]]},
+    "contournet-k7": {_KERNELS: [[1, 7], [7, 1]]},
+    "contournet-one-direction": {_KERNELS: [[1, 3]]},
+    "contournet-joint": {_KERNELS: [[3, 3]]},
+}
+
+_STRAIGHT_TEXT = {"model.test_cfg.rectangles": True}
+# Keys are (model, profile, data set), None standing for any. Later entries win.
+_ADJUSTMENTS: dict[tuple[str | None, str | None, str | None], Overrides] = {
+    (None, None, "icdar2013"): _STRAIGHT_TEXT,
+    (None, None, "icdar2015"): _STRAIGHT_TEXT,
+    (None, None, "td500"): _STRAIGHT_TEXT,
+    (None, "quick", None): {_TEST_SCALE: [512, 512]},
+    (None, "quick", "generated"): {_TEST_SCALE: [256, 256]},
+    (None, "lite", None): {_TEST_SCALE: [800, 800]},
+    (None, "lite", "generated"): {_TEST_SCALE: [256, 256]},
+    (None, "lite", "icdar2015"): {_TEST_SCALE: [1280, 720]},
+    (None, "paper", "icdar2013"): {_TEST_SCALE: [1400, 960]},
+    (None, "paper", "icdar2015"): {_TEST_SCALE: [2000, 1200]},
+    # The longest of Total-Text's training labels.
+    ("atrr", None, "totaltext"): {"model.shape_head.max_pairs": 8},
+    ("contournet", "paper", "icdar2015"): {
+        "model.rpn.regression_weight": 1.0,
+        "model.test_cfg.min_score": 0.65,
+        "model.test_cfg.box_nms_iou": 0.89,
+    },
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The user's choices that hold for every model."""
+
+    profile: str
+    steps: int | None = None
+    minutes: float | None = None
+    """Either budget replaces the profile's. Given both, training ends with the first to run out."""
+    seed: int = 0
+    imagenet: Path | None = None
+
+    def __post_init__(self) -> None:
+        if any(budget is not None and not 0 < budget < _ENDLESS for budget in (self.steps, self.minutes)):
+            raise InputError("steps and minutes must be above 0")
+        if not 0 <= self.seed < 2**32:
+            raise InputError("the seed must be from 0 to 4294967295")
+
+    def overrides(self) -> Overrides:
+        budget = {"max_iters": self.steps or _ENDLESS, "max_seconds": self.minutes and self.minutes * 60}
+        return {"randomness.seed": self.seed, "train_cfg": budget if self.steps or self.minutes else {}}
+
+
+def build_config(
+    model: str,
+    profile: str,
+    dataset: Dataset,
+    imagenet: Path | None = None,
+    overrides: Overrides | None = None,
+) -> dict[str, Any]:
+    """The config as plain data. `imagenet` is a folder to take the ImageNet weights from, instead of the hub."""
+    ablation, family = look_up(MODELS, model, "model"), model.partition("-")[0]
+    look_up(dict.fromkeys(PROFILES), profile, "profile")
+    config = Config.fromfile(str(_CONFIGS / f"{family}-{profile}.yaml"))
+    for scope, adjustment in _ADJUSTMENTS.items():
+        if all(part in (None, actual) for part, actual in zip(scope, (family, profile, dataset.name), strict=True)):
+            config.merge_from_dict(adjustment)
+    if family == "contournet" and dataset.name == "icdar2015":
+        pooler = config.model.shape_head.pooler
+        config.model.shape_head.pooler = {
+            "type": "PyramidRoIAlign",
+            "size": pooler.size,
+            "strides": pooler.strides,
+        }
+    config.train_dataloader.dataset.update(_locate(dataset.train))
+    config.test_dataloader.dataset.update(_locate(dataset.test))
+    config.test_evaluator.protocol = dataset.public.protocol if dataset.public else "icdar15"
+    for change in (ablation, overrides or {}):
+        config.merge_from_dict(change)
+    for part in (config.model.backbone, config.model.box_head):
+        if imagenet and part.get("imagenet"):
+            part.imagenet = str(weights_in_folder(part.imagenet, imagenet.absolute()))
+    return json.loads(json.dumps(config.to_dict()))
+
+
+def without_paths(config: dict[str, Any]) -> dict[str, Any]:
+    """The config less what ties it to one machine. A local weights file is replaced by its digest."""
+    config = copy.deepcopy(config)
+    for loader in ("train_dataloader", "test_dataloader"):
+        del config[loader]["dataset"]["labels"], config[loader]["dataset"]["images"]
+    for part in (config["model"]["backbone"], config["model"]["box_head"]):
+        if part.get("imagenet", "").endswith(".safetensors"):
+            part["imagenet"] = f"sha256:{fingerprint_file(Path(part['imagenet']))}"
+    return config
+
+
+def _locate(split: Split) -> dict[str, str | None]:
+    return {"labels": str(split.label_path), "images": split.image_folder and str(split.image_folder)}

@@ -1,0 +1,1 @@
+"""ContourNet: Wang et al., CVPR 2020."""

@@ -1,0 +1,69 @@
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from mmocr.registry import MODELS
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from tdbench.converters.contours import CONTOUR_MAP_SIZE, contour_labels
+from tdbench.core.regions import Floats
+from tdbench.reference_models.contournet.decoding import decode_contours
+
+
+def class_balanced_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """Equation 5, averaged over cells, with the class counts pooled over the batch."""
+    cells = max(labels.numel(), 1)
+    positive_share = labels.sum() / cells
+    weights = torch.where(labels, 1 - positive_share, positive_share)
+    return F.binary_cross_entropy_with_logits(logits, labels.float(), weights, reduction="sum") / cells
+
+
+@MODELS.register_module()
+class ContourHead(nn.Module):
+    """RoI features to contour heat maps, through the Local Orthogonal Texture-aware Module (LOTM)."""
+
+    def __init__(
+        self,
+        channels: int,
+        width: int,
+        convolutions: int,
+        pooler: dict[str, Any],
+        kernels: Sequence[Sequence[int]] = ((1, 3), (3, 1)),
+        map_size: int = CONTOUR_MAP_SIZE,
+        threshold: float = 0.5,
+        loss_weight: float = 1,
+    ) -> None:
+        """Each kernel (rows, columns) is a branch of LOTM with a heat map of its own."""
+        super().__init__()
+        self.map_size, self.threshold, self.loss_weight = map_size, threshold, loss_weight
+        self.pooler = MODELS.build(pooler)
+        self.trunk = nn.Sequential()
+        for inputs in [channels] + [width] * (convolutions - 1):
+            self.trunk.extend(nn.Sequential(nn.Conv2d(inputs, width, 3, padding=1), nn.ReLU()))
+        self.trunk.extend(nn.Sequential(nn.Conv2d(width, width, 1), nn.ConvTranspose2d(width, width, 2, stride=2)))
+        self.branches = nn.ModuleList(
+            nn.Sequential(nn.Conv2d(width, width, 1), nn.Conv2d(width, 1, (rows, columns), padding="same"))
+            for rows, columns in kernels
+        )
+        for layer in (*self.trunk, *self.branches.modules()):
+            if isinstance(layer, nn.Conv2d | nn.ConvTranspose2d):
+                # Only the 3×3 layers are followed by a ReLU, whose loss of variance Kaiming's gain makes up for.
+                nn.init.kaiming_normal_(layer.weight, nonlinearity="relu" if layer.kernel_size == (3, 3) else "linear")
+                nn.init.zeros_(layer.get_parameter("bias"))
+
+    def forward(self, features: Sequence[Tensor], rois: Tensor) -> Tensor:
+        """Logits as (RoI, branch, row, column)."""
+        pooled = self.pooler(features, rois).contiguous(memory_format=torch.channels_last)
+        texture = F.interpolate(self.trunk(pooled), self.map_size, mode="bilinear", align_corners=True)
+        return torch.cat([branch(texture) for branch in self.branches], dim=1).float()
+
+    def loss(
+        self, features: Sequence[Tensor], rois: Tensor, outlines: Sequence[Floats], sampled: int
+    ) -> dict[str, Tensor]:
+        logits = self(features, rois)
+        labels = torch.from_numpy(contour_labels(outlines, rois[:, 1:].cpu().numpy(), self.map_size)).to(rois.device)
+        return {"loss_contour": self.loss_weight * sum(class_balanced_loss(map_, labels) for map_ in logits.unbind(1))}
+
+    def predict(self, features: Sequence[Tensor], rois: Tensor) -> list[Floats | None]:
+        return decode_contours(self(features, rois).sigmoid(), rois[:, 1:], self.threshold)

@@ -1,0 +1,31 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mmengine.dataset import BaseDataset
+from mmocr.registry import DATASETS
+
+from tdbench.converters.datasets import Split
+from tdbench.converters.formats.mmocr import METAINFO, to_data_list
+from tdbench.converters.pair_rules import pair_labels
+from tdbench.core.errors import InputError
+
+
+@DATASETS.register_module()
+class LabelledImages(BaseDataset):
+    """Any labels that tdbench reads, as an MMOCR data set. Labels whose image is absent are left out."""
+
+    METAINFO = METAINFO
+
+    def __init__(self, labels: str, images: str | None = None, pairs: str | None = None, **settings: Any) -> None:
+        """With `pairs`, the name of a pair rule, outlines become paired outlines."""
+        self._split = Split(Path(labels), Path(images) if images else None)
+        self._pairs = pairs
+        super().__init__(**settings)
+
+    def load_data_list(self) -> list[dict[str, Any]]:
+        labels = self._split.labels
+        if not labels.files:
+            raise InputError(f"{self._split.label_path}: found no image that has labels")
+        labels = replace(labels, regions={image: labels.regions[image] for image in labels.files})
+        return to_data_list(pair_labels(labels, self._pairs) if self._pairs else labels)

@@ -1,0 +1,181 @@
+"""Augmentation that moves vertices and never adds, drops or reorders them, so that pairs survive.
+
+MMOCR's own resize and crop clip polygons, which does all three.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import shapely
+from mmcv.transforms import BaseTransform
+from mmocr.registry import TRANSFORMS
+
+from tdbench.core.geometry import bounds, box_corners, filled, ratio
+from tdbench.core.regions import Floats
+from tdbench.reference_models.data.pixels import Pixels, read_bgr
+
+Sample = dict[str, Any]
+
+_CACHE_BYTES = 2**31
+_VISIBLE_SHARE = 0.85
+_FILL_BGR = (104, 116, 124)
+
+
+def _outlines(sample: Sample) -> list[Floats]:
+    return [polygon.reshape(-1, 2) for polygon in sample["gt_polygons"]]
+
+
+def _show(sample: Sample, image: np.ndarray, matrix: Floats) -> Sample:
+    """Replace the image, and move the labels with the 2×3 `matrix` that made it."""
+    sample["img"], sample["img_shape"] = image, image.shape[:2]
+    sample["gt_polygons"] = [(points @ matrix[:, :2].T + matrix[:, 2]).ravel() for points in _outlines(sample)]
+    return sample
+
+
+def _resized(image: np.ndarray, scale: float) -> tuple[np.ndarray, Floats]:
+    old = np.array(image.shape[1::-1])
+    new = np.maximum(np.round(old * scale), 1).astype(int)
+    method = cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR
+    return cv2.resize(image, new.tolist(), interpolation=method), np.eye(2, 3) * (new / old)[:, None]
+
+
+def _warp(sample: Sample, matrix: Floats, size: Sequence[int]) -> Sample:
+    # OpenCV counts from the centre of the first pixel, labels from its corner.
+    in_pixels = np.column_stack([matrix[:, :2], matrix[:, 2] + (matrix[:, :2].sum(axis=1) - 1) / 2])
+    return _show(sample, cv2.warpAffine(sample["img"], in_pixels, size, borderValue=_FILL_BGR), matrix)
+
+
+def _rotation(degrees: float) -> Floats:
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+@TRANSFORMS.register_module()
+class LoadTrainingImage(BaseTransform):
+    """Load the image, after its annotations. With `long_side`, shrink larger images and keep them in memory."""
+
+    def __init__(self, long_side: int | None = None) -> None:
+        self.long_side = long_side
+
+    @staticmethod
+    def _read(path: str, long_side: int | None) -> tuple[Pixels, Floats]:
+        image = read_bgr(Path(path))
+        scale = long_side / max(image.shape) if long_side else 1
+        return _resized(image, scale) if scale < 1 else (image, np.eye(2, 3))
+
+    def transform(self, sample: Sample) -> Sample:
+        if not hasattr(self, "_cached_read"):
+            # Made on first use: a cache cannot be sent to a data-loader worker.
+            capacity = _CACHE_BYTES // (3 * self.long_side**2) if self.long_side else 0
+            self._cached_read = lru_cache(capacity)(self._read)
+        image, matrix = self._cached_read(sample["img_path"], self.long_side)
+        return _show(sample, image.copy(), matrix)
+
+
+@TRANSFORMS.register_module()
+class FitToScale(BaseTransform):
+    """The test-time resize: as large as fits `scale`, a long and a short side, keeping the proportions."""
+
+    def __init__(self, scale: Sequence[int]) -> None:
+        self.scale = scale
+
+    def transform(self, sample: Sample) -> Sample:
+        shape = sample["img"].shape[:2]
+        image, matrix = _resized(sample["img"], min(min(self.scale) / min(shape), max(self.scale) / max(shape)))
+        return sample | {
+            "img": image,
+            "img_shape": image.shape[:2],
+            "scale_factor": tuple(matrix.diagonal().tolist()),
+        }
+
+
+@TRANSFORMS.register_module()
+class CropAroundText(BaseTransform):
+    """Crop 50 to 100% of each side, enlarged until no text is cut."""
+
+    def transform(self, sample: Sample) -> Sample:
+        full = np.array(sample["img"].shape[1::-1])
+        size = full * np.random.uniform(0.5, 1, 2)
+        start = np.floor((full - size) * np.random.rand(2))
+        stop = np.ceil(start + size)
+        boxes = np.array([bounds(points) for points in _outlines(sample)]).reshape(-1, 4)
+        inside = np.zeros(len(boxes), dtype=bool)
+        while (cut := ~inside & ((boxes[:, :2] < stop) & (boxes[:, 2:] > start)).all(axis=1)).any():
+            inside |= cut
+            start = np.floor(np.minimum(start, boxes[cut, :2].min(axis=0))).clip(0)
+            stop = np.minimum(np.ceil(np.maximum(stop, boxes[cut, 2:].max(axis=0))), full)
+        _keep(sample, inside)
+        (left, top), (right, bottom) = start.astype(int), stop.astype(int)
+        return _show(sample, sample["img"][top:bottom, left:right], np.column_stack([np.eye(2), -start]))
+
+
+@TRANSFORMS.register_module()
+class RandomShortSide(BaseTransform):
+    def __init__(self, short_sides: Sequence[int], long_side_cap: int) -> None:
+        self.short_sides, self.long_side_cap = short_sides, long_side_cap
+
+    def transform(self, sample: Sample) -> Sample:
+        short, long = sorted(sample["img"].shape[:2])
+        scale = min(np.random.choice(self.short_sides) / short, self.long_side_cap / long)
+        return _show(sample, *_resized(sample["img"], scale))
+
+
+@TRANSFORMS.register_module()
+class RandomMirror(BaseTransform):
+    def transform(self, sample: Sample) -> Sample:
+        if np.random.rand() < 0.5:
+            return sample
+        width = sample["img"].shape[1]
+        return _show(sample, cv2.flip(sample["img"], 1), np.array([[-1.0, 0, width], [0, 1, 0]]))
+
+
+@TRANSFORMS.register_module()
+class RandomTurn(BaseTransform):
+    """Rotate by up to `degrees` either way, on a canvas that holds the whole image."""
+
+    def __init__(self, degrees: float, probability: float) -> None:
+        self.degrees, self.probability = degrees, probability
+
+    def transform(self, sample: Sample) -> Sample:
+        if np.random.rand() >= self.probability:
+            return sample
+        turn = _rotation(np.random.uniform(-self.degrees, self.degrees))
+        corners = box_corners(0, 0, *sample["img"].shape[1::-1]) @ turn.T
+        size = np.ceil(np.ptp(corners, axis=0)).astype(int).tolist()
+        return _warp(sample, np.column_stack([turn, -corners.min(axis=0)]), size)
+
+
+@TRANSFORMS.register_module()
+class RandomWindow(BaseTransform):
+    """A square view near one piece of text, zoomed and turned at random. Text that it cuts becomes ignored."""
+
+    def __init__(self, size: int, zoom: Sequence[float], degrees: float) -> None:
+        self.size, self.zoom, self.degrees = size, zoom, degrees
+
+    def transform(self, sample: Sample) -> Sample:
+        zoom = np.exp(np.random.uniform(*np.log(self.zoom)))
+        view = zoom * _rotation(np.random.uniform(-self.degrees, self.degrees))
+        extent = np.array(sample["img"].shape[1::-1])
+        cared = np.flatnonzero(~sample["gt_ignored"])
+        focus = _outlines(sample)[np.random.choice(cared)] if len(cared) else np.random.rand(1, 2) * extent
+        box = bounds(focus @ view.T)
+        slack = np.maximum(self.size - (box[2:] - box[:2]), 0) / 2
+        wanted = np.linalg.solve(view, (box[:2] + box[2:]) / 2 + np.random.uniform(-slack, slack))
+        margin = np.minimum(self.size / zoom, extent) / 2
+        centre = view @ wanted.clip(margin, extent - margin)
+        _warp(sample, np.column_stack([view, self.size / 2 - centre]), (self.size, self.size))
+
+        shapes = filled(_outlines(sample))
+        shown = shapely.area(shapely.intersection(shapes, shapely.box(0, 0, self.size, self.size)))
+        sample["gt_ignored"] = sample["gt_ignored"] | (ratio(shown, shapely.area(shapes)) < _VISIBLE_SHARE)
+        _keep(sample, shown > 0)
+        return sample
+
+
+def _keep(sample: Sample, wanted: np.ndarray) -> None:
+    sample["gt_polygons"] = [sample["gt_polygons"][index] for index in np.flatnonzero(wanted)]
+    sample["gt_ignored"] = sample["gt_ignored"][wanted]

@@ -1,0 +1,88 @@
+import math
+import time
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+from mmengine.runner import IterBasedTrainLoop, Runner
+from mmocr.registry import LOOPS
+
+from tdbench.core.errors import TrainingError
+
+
+@LOOPS.register_module()
+class BudgetLoop(IterBasedTrainLoop):
+    """Trains for `max_iters` steps or `max_seconds`, whichever ends first.
+
+    The learning rate is a function of the share of that budget used, so it needs no saved state and
+    fits any budget.
+    """
+
+    def __init__(
+        self,
+        runner: Runner,
+        dataloader: dict[str, Any],
+        max_iters: int,
+        max_seconds: float | None = None,
+        warmup_iters: int = 0,
+        warmup_from: float = 0,
+        drops: Sequence[float] | None = None,
+    ) -> None:
+        """The rate falls tenfold at each share in `drops`, or along a cosine without them."""
+        super().__init__(runner, dataloader, max_iters)
+        self.max_seconds, self.drops = max_seconds, drops
+        self.warmup_iters, self.warmup_from = warmup_iters, warmup_from
+        self.seconds = 0.0
+
+    @property
+    def progress(self) -> float:
+        return max(self.iter / self.max_iters, self.seconds / self.max_seconds if self.max_seconds else 0)
+
+    def rate_factor(self) -> float:
+        warmed = min((self.iter + 1) / self.warmup_iters, 1) if self.warmup_iters else 1
+        if self.drops is None:
+            decay = (1 + math.cos(math.pi * self.progress)) / 2
+        else:
+            decay = 0.1 ** sum(self.progress >= drop for drop in self.drops)
+        return (self.warmup_from + (1 - self.warmup_from) * warmed) * decay
+
+    def continue_from(self, iteration: int, seconds: float) -> None:
+        self._iter, self.seconds = iteration, seconds
+
+    def run(self) -> torch.nn.Module:
+        runner = self.runner
+        runner.call_hook("before_train")
+        runner.call_hook("before_train_epoch")
+        batches = self._remaining_batches()
+        runner.model.train()
+        while self.progress < 1:
+            started = time.perf_counter()
+            # Seeding each step lets a resumed run draw what an unbroken one would have.
+            seed = hash((runner.seed, runner.rank, self.iter)) % 2**32
+            np.random.seed(seed)
+            torch.manual_seed(seed)
+            for group in runner.optim_wrapper.optimizer.param_groups:
+                group["lr"] = group.setdefault("initial_lr", group["lr"]) * self.rate_factor()
+            batch = next(batches)
+            runner.call_hook("before_train_iter", batch_idx=self.iter, data_batch=batch)
+            losses = runner.model.train_step(batch, optim_wrapper=runner.optim_wrapper)
+            if not losses["loss"].isfinite():
+                images = ", ".join(sample.img_path for sample in batch["data_samples"])
+                raise TrainingError(f"the loss is not finite at step {self.iter + 1}, on {images}")
+            self.seconds += time.perf_counter() - started
+            runner.call_hook("after_train_iter", batch_idx=self.iter, data_batch=batch, outputs=losses)
+            self._iter += 1
+        runner.call_hook("after_train_epoch")
+        runner.call_hook("after_train")
+        return runner.model
+
+    def _remaining_batches(self) -> Iterator[dict[str, Any]]:
+        if not self.iter:
+            return self.dataloader_iterator
+        # MMEngine would load and discard every batch already seen; skipping their indices is enough.
+        loader, sampler = self.dataloader, self.dataloader.sampler
+        sampler.indices = islice(sampler._indices_of_rank(), self.iter * loader.batch_size, None)
+        del self.dataloader_iterator
+        return iter(loader)

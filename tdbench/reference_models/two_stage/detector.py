@@ -1,0 +1,128 @@
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from mmengine.structures import InstanceData
+from mmocr.models.textdet.detectors.base import BaseTextDetector
+from mmocr.registry import MODELS
+from mmocr.structures import TextDetDataSample
+from torch import Tensor
+from torchvision.ops import clip_boxes_to_image, nms
+
+from tdbench.core.geometry import smallest_rectangle
+from tdbench.reference_models.two_stage.polygon_nms import polygon_nms
+from tdbench.reference_models.two_stage.targets import BoxSampler, Truth
+
+Samples = list[TextDetDataSample]
+
+
+def has_native_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def _as_rois(boxes_by_image: Sequence[Tensor]) -> Tensor:
+    return torch.cat(
+        [torch.nn.functional.pad(boxes, (1, 0), value=image) for image, boxes in enumerate(boxes_by_image)]
+    )
+
+
+@MODELS.register_module(name=["ATRR", "ContourNet"])
+class TwoStageTextDetector(BaseTextDetector):
+    """Proposals, a box head that verifies them, and a shape head that outlines the text in each.
+
+    A shape head has `loss(features, rois, outlines, sampled)`, given the positive RoIs, their labels and
+    the number of RoIs sampled in all; and `predict(features, rois)`, giving an outline or None for each.
+    """
+
+    def __init__(
+        self,
+        backbone: dict[str, Any],
+        rpn: dict[str, Any],
+        box_head: dict[str, Any],
+        shape_head: dict[str, Any],
+        train_cfg: dict[str, Any],
+        test_cfg: dict[str, Any],
+        neck: dict[str, Any] | None = None,
+        data_preprocessor: dict[str, Any] | None = None,
+        bfloat16: bool = False,
+    ) -> None:
+        """`bfloat16` applies to the layers, and only where the hardware has it; box arithmetic stays fp32."""
+        super().__init__(data_preprocessor=data_preprocessor)
+        self.backbone = MODELS.build(backbone)
+        self.neck = MODELS.build(neck) if neck else None
+        self.rpn = MODELS.build(rpn)
+        self.box_head = MODELS.build(box_head)
+        self.shape_head = MODELS.build(shape_head)
+        self.sampler = BoxSampler(**train_cfg["sampler"])
+        self.shape_rois = train_cfg["shape_rois"]
+        self.test_cfg, self.bfloat16 = test_cfg, bfloat16
+        self.to(memory_format=torch.channels_last)
+
+    def forward(self, inputs: Tensor, data_samples: Samples | None = None, mode: str = "tensor") -> Any:
+        reduced = self.bfloat16 and has_native_bfloat16(inputs.device)
+        with torch.autocast(inputs.device.type, torch.bfloat16, enabled=reduced):
+            return super().forward(inputs, data_samples, mode)
+
+    def extract_feat(self, inputs: Tensor) -> tuple[Tensor, ...]:
+        features = self.backbone(inputs.contiguous(memory_format=torch.channels_last))
+        return self.neck(features) if self.neck else features
+
+    def _forward(self, inputs: Tensor, data_samples: Samples | None = None) -> tuple[Tensor, ...]:
+        return tuple(self.rpn(self.extract_feat(inputs))[0])
+
+    def loss(self, inputs: Tensor, data_samples: Samples) -> dict[str, Tensor]:
+        truths = [Truth.of(sample, inputs.device) for sample in data_samples]
+        shapes = [sample.img_shape for sample in data_samples]
+        features = self.extract_feat(inputs)
+        outputs, anchors = self.rpn(features)
+
+        text, background, targets, shaped, outlines = [], [], [], [], []
+        for proposals, truth in zip(self.rpn.propose(outputs, anchors, shapes), truths, strict=True):
+            boxes = torch.cat([proposals, truth.boxes])
+            positive, labels, negative = self.sampler(boxes, truth)
+            text.append(boxes[positive])
+            background.append(boxes[negative])
+            targets.append(truth.boxes[labels])
+            chosen = torch.randperm(len(positive), device=boxes.device)[: self.shape_rois]
+            shaped.append(boxes[positive[chosen]])
+            outlines += [truth.outlines[label] for label in labels[chosen].tolist()]
+
+        rois = torch.cat([_as_rois(text), _as_rois(background)])
+        return {
+            **self.rpn.loss(outputs, anchors, shapes, truths),
+            **self.box_head.loss(features, rois, torch.cat(targets)),
+            **self.shape_head.loss(features, _as_rois(shaped), outlines, len(rois)),
+        }
+
+    @torch.no_grad()
+    def predict(self, inputs: Tensor, data_samples: Samples) -> Samples:
+        features = self.extract_feat(inputs)
+        proposals = self.rpn.propose(*self.rpn(features), [sample.img_shape for sample in data_samples])
+        for image, (sample, boxes) in enumerate(zip(data_samples, proposals, strict=True)):
+            sample.pred_instances = self._detect([level[image : image + 1] for level in features], boxes, sample)
+        return data_samples
+
+    def _detect(self, features: Sequence[Tensor], proposals: Tensor, sample: TextDetDataSample) -> InstanceData:
+        settings = self.test_cfg
+        scores, refined = self.box_head.predict(features, _as_rois([proposals]))
+        boxes = clip_boxes_to_image(refined, sample.img_shape) if settings["outline_refined_boxes"] else proposals
+        confident = (scores >= settings["min_score"]) & (boxes[:, 2:] - boxes[:, :2] >= 1).all(dim=1)
+        boxes, scores = boxes[confident], scores[confident]
+        best = nms(boxes, scores, settings["box_nms_iou"])[: settings["max_boxes"]]
+
+        outlines, confidences = [], []
+        height, width = sample.ori_shape[:2]
+        found = self.shape_head.predict(features, _as_rois([boxes[best]]))
+        for outline, score in zip(found, scores[best].tolist(), strict=True):
+            if outline is not None:
+                outline = (outline / sample.scale_factor).clip(0, (width, height))
+                outlines.append(smallest_rectangle(outline) if settings["rectangles"] else outline)
+                confidences.append(score)
+        kept = polygon_nms(outlines, np.array(confidences), settings["polygon_nms_iou"])
+        return InstanceData(
+            polygons=[outlines[index].astype(np.float32).ravel() for index in kept],
+            scores=torch.tensor([confidences[index] for index in kept]),
+        )

@@ -1,0 +1,36 @@
+from typing import Any, ClassVar
+
+from mmdet.models.backbones.resnet import BasicBlock, ResNet
+from mmocr.registry import MODELS
+from torch import Tensor
+
+from tdbench.reference_models.imagenet import load_imagenet
+from tdbench.reference_models.two_stage.squeeze_excitation import stage_gates
+
+
+@MODELS.register_module()
+class GatedResNet(ResNet):
+    """mmdet's ResNet, with an optional SE block after each stage and a ten-layer size."""
+
+    arch_settings: ClassVar = {**ResNet.arch_settings, 10: (BasicBlock, (1, 1, 1, 1))}
+
+    def __init__(self, imagenet: str | None = None, squeeze_excitation: bool = False, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.imagenet = imagenet
+        widths = [self.base_channels * self.block.expansion * 2**stage for stage in range(self.num_stages)]
+        self.gates = stage_gates(widths, squeeze_excitation)
+
+    def init_weights(self) -> None:
+        super().init_weights()
+        if self.imagenet:
+            weights = load_imagenet(self.imagenet)
+            own = self.state_dict()
+            needed = [name for name in own if not name.startswith("gates.") and "num_batches" not in name]
+            self.load_state_dict(own | {name: weights[name] for name in needed})
+
+    def forward(self, images: Tensor) -> tuple[Tensor, ...]:
+        features, stages = self.maxpool(self.relu(self.norm1(self.conv1(images)))), []
+        for name, gate in zip(self.res_layers, self.gates, strict=True):
+            features = gate(getattr(self, name)(features))
+            stages.append(features)
+        return tuple(stages[index] for index in self.out_indices)
