@@ -1,0 +1,65 @@
+"""Carrying out a plan, and handing its records to the report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from tdbench.bench.hardware import usable_cores
+from tdbench.bench.plan import Plan
+from tdbench.bench.runs import Run, train_and_score, with_timing
+from tdbench.bench.workers import work_through
+from tdbench.core.record import RECORD, RunRecord
+from tdbench.reference_models.hooks import CHECKPOINT, WEIGHTS
+from tdbench.reports.papers import PaperRow
+from tdbench.reports.results import FinishedRun, RowResult
+
+RUNS_FOLDER = "runs"
+
+
+def run_state(run: Run, out: Path) -> str:
+    folder = out / RUNS_FOLDER / run.name
+    if (folder / RECORD).exists():
+        return "finished"
+    return "to resume" if (folder / CHECKPOINT).exists() or (folder / WEIGHTS).exists() else "to train"
+
+
+def default_jobs(profile: str) -> int:
+    """A `quick` network is too small to fill two cores, so such runs go side by side."""
+    return min(usable_cores(), 8) if profile == "quick" and not torch.cuda.is_available() else 1
+
+
+def carry_out(plan: Plan, out: Path, jobs: int) -> dict[str, str]:
+    """Train, score and time whatever is not finished. Returns why each failed run failed, by name."""
+    parent, cores = out / RUNS_FOLDER, torch.get_num_threads()
+    unfinished = [run for run in plan.runs if run_state(run, out) != "finished"]
+    jobs = max(min(jobs, len(unfinished)), 1)
+    failures = work_through(train_and_score, unfinished, parent, jobs, max(cores // jobs, 1), "Training")
+    scored = [run for run in plan.runs if run.name not in failures]
+    untimed = [run for run in scored if RunRecord.load(parent / run.name / RECORD).timing is None]
+    return failures | work_through(_time, untimed, parent, 1, cores, "Timing")
+
+
+def _time(run: Run, folder: Path, on_progress: object) -> None:
+    with_timing(run, folder)
+
+
+def collect_results(rows: Sequence[PaperRow], plan: Plan, out: Path, failures: dict[str, str]) -> list[RowResult]:
+    folders = {run.name: out / RUNS_FOLDER / run.name for run in plan.runs}
+    finished = {
+        name: FinishedRun(folder, RunRecord.load(folder / RECORD))
+        for name, folder in folders.items()
+        if (folder / RECORD).exists()
+    }
+    results = []
+    for row in rows:
+        names = [run.name for run in plan.sources.get(row, [])]
+        if not row.models:
+            results.append(RowResult(row))
+        elif not names:
+            results.append(RowResult(row, why_not_run="data set not available"))
+        elif failed := [name for name in names if name not in finished]:
+            results.append(RowResult(row, why_not_run=f"the run failed: {failures[failed[0]]}"))
+        else:
+            results.append(RowResult(row, tuple(finished[name] for name in names)))
+    return results

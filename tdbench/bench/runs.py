@@ -1,0 +1,139 @@
+"""One run: train a model on a data set, predict its test images, score them and time the model."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from tdbench.bench.hardware import describe_hardware
+from tdbench.bench.timing import frames_per_second
+from tdbench.converters.datasets import Dataset
+from tdbench.converters.drawing import DETECTION_COLOUR, draw_outlines
+from tdbench.converters.images import load_image
+from tdbench.converters.writers import write_regions
+from tdbench.core.errors import InputError
+from tdbench.core.files import claim_folder, staged, write_text
+from tdbench.core.fingerprint import fingerprint_json
+from tdbench.core.record import RECORD, DataSummary, RunRecord, Timing, Training
+from tdbench.core.regions import RegionSet
+from tdbench.core.version import VERSION
+from tdbench.evaluators.evaluation import score_regions
+from tdbench.evaluators.sizes import score_by_size
+from tdbench.reference_models.configuration import Recipe, build_config, without_paths
+from tdbench.reference_models.data.pixels import read_bgr
+from tdbench.reference_models.hooks import WEIGHTS
+from tdbench.reference_models.inference import Detector
+from tdbench.reference_models.training import train
+
+PREDICTIONS = "predictions.zip"
+_IDENTITY = "identity.json"
+_SAMPLES = 4
+_SAMPLE_SIDE = 640
+_TIMED_FRAMES = 30
+
+
+@dataclass(frozen=True)
+class Run:
+    model: str
+    recipe: Recipe
+    dataset: Dataset
+    protocols: tuple[str, ...]
+    config: dict[str, Any]
+    identity: dict[str, Any]
+    """Everything that the result depends on, and no path: data that move stay the same data."""
+
+    @classmethod
+    def of(cls, model: str, recipe: Recipe, dataset: Dataset, protocols: tuple[str, ...] = ()) -> "Run":
+        """Without `protocols`, the run is scored with its data set's official one."""
+        if reason := dataset.unusable():
+            raise InputError(reason)
+        config = build_config(model, recipe.profile, dataset, recipe.imagenet, recipe.overrides())
+        protocols = protocols or (config["test_evaluator"]["protocol"],)
+        identity = {
+            "config": without_paths(config),
+            "data": [dataset.name, dataset.train.fingerprint, dataset.test.fingerprint],
+            "protocols": protocols,
+            "tdbench": VERSION,
+        }
+        return cls(model, recipe, dataset, protocols, config, identity)
+
+    @property
+    def name(self) -> str:
+        return f"{self.dataset.name}-{self.model}-{self.recipe.profile}-{fingerprint_json(self.identity)}"
+
+
+def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], object] = float) -> RunRecord:
+    """Do whatever of the run `folder` does not hold yet."""
+    with claim_folder(folder):
+        _require_same_run(run, folder)
+        if (folder / RECORD).exists():
+            return RunRecord.load(folder / RECORD)
+        effort = train(run.config, folder, on_progress)
+        labels, data = run.dataset.test.labels, run.dataset
+        detector = Detector(run.config, folder / WEIGHTS)
+        predictions = RegionSet({image: detector(read_bgr(file.path)) for image, file in labels.files.items()})
+        write_regions(predictions, folder / PREDICTIONS, "icdar")
+        _draw_samples(labels, predictions, folder)
+        record = RunRecord(
+            model=run.model,
+            profile=run.recipe.profile,
+            data=DataSummary(
+                name=data.name,
+                title=data.title,
+                train_images=len(data.train.labels.files),
+                test_images=len(labels.files),
+                fingerprint=fingerprint_json(run.identity["data"]),
+                shortfalls=data.shortfalls(),
+            ),
+            training=Training(
+                steps=effort.steps,
+                images_seen=effort.steps * run.config["train_dataloader"]["batch_size"],
+                seconds=round(effort.seconds, 1),
+                hardware=describe_hardware(),
+                threads=torch.get_num_threads(),
+                profile_schedule=run.recipe.steps is None and run.recipe.minutes is None,
+            ),
+            scores={score.protocol: score for score in score_regions(labels, predictions, run.protocols)},
+            scores_by_size={name: score_by_size(labels, predictions, name) for name in run.protocols},
+            config=run.identity["config"],
+            versions={"tdbench": VERSION} | {name: version(name) for name in ("torch", "mmocr", "shapely")},
+        )
+        record.save(folder / RECORD)
+        return record
+
+
+def with_timing(run: Run, folder: Path) -> RunRecord:
+    """A scored run's record, timed now unless it was already. Call it when nothing else is running."""
+    record = RunRecord.load(folder / RECORD)
+    if record.timing is None:
+        frames = [read_bgr(file.path) for file in _spread(list(run.dataset.test.labels.files.values()), _TIMED_FRAMES)]
+        fps = frames_per_second(Detector(run.config, folder / WEIGHTS), frames)
+        record = replace(record, timing=Timing(fps, len(frames), describe_hardware(), torch.get_num_threads()))
+        record.save(folder / RECORD)
+    return record
+
+
+def _require_same_run(run: Run, folder: Path) -> None:
+    path, identity = folder / _IDENTITY, json.dumps(run.identity, indent=1, sort_keys=True)
+    if not path.exists():
+        write_text(path, identity)
+    elif path.read_text(encoding="utf-8") != identity:
+        raise InputError(f"{folder} holds a run with another config or other data; choose another folder")
+
+
+def _spread(items: list[Any], count: int) -> list[Any]:
+    return items[:: max(len(items) // count, 1)][:count]
+
+
+def _draw_samples(labels: RegionSet, predictions: RegionSet, folder: Path) -> None:
+    for number, name in enumerate(_spread(list(labels.files), _SAMPLES), start=1):
+        image = load_image(labels.files[name].path)
+        draw_outlines(image, labels.regions[name])
+        draw_outlines(image, predictions.regions[name], DETECTION_COLOUR)
+        image.thumbnail((_SAMPLE_SIDE, _SAMPLE_SIDE))
+        with staged(folder / f"sample-{number}.jpg") as draft:
+            image.save(draft, quality=85, subsampling=0)

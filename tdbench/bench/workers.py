@@ -1,0 +1,86 @@
+"""Runs in processes of their own, so that a crash or a lack of memory costs one run and no more."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Sequence
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from tdbench.bench.progress import progress_bar
+from tdbench.bench.runs import Run
+from tdbench.core.errors import InputError, TrainingError
+
+Task = Callable[[Run, Path, Callable[[float], object]], object]
+
+
+def work_through(task: Task, runs: Sequence[Run], parent: Path, jobs: int, threads: int, title: str) -> dict[str, str]:
+    """Do `task` for each run, in its folder under `parent`. Returns why each failed run failed, by name."""
+    context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    context.set_forkserver_preload([__name__])
+    waiting, active = list(runs), {}
+    shares: dict[str, float] = {}
+    failures: dict[str, str] = {}
+    with progress_bar(title, len(runs)) as bar:
+        try:
+            while waiting or active:
+                while waiting and len(active) < jobs:
+                    run, (receiver, sender) = waiting.pop(0), context.Pipe(duplex=False)
+                    process = context.Process(target=_work, args=(task, run, parent / run.name, threads, sender))
+                    process.start()
+                    sender.close()
+                    active[receiver] = run.name, process
+                for receiver in wait(list(active)):
+                    name, process = active[receiver]
+                    message = _receive(receiver)
+                    if isinstance(message, str):
+                        failures[name] = message
+                    elif message is not None:
+                        shares[name] = message
+                    else:
+                        process.join()
+                        del active[receiver]
+                        shares[name] = 1
+                        if process.exitcode:
+                            failures.setdefault(name, f"its process ended with status {process.exitcode}")
+                            bar.write(f"{name} failed: {failures[name]}", file=sys.stderr)
+                bar.update(min(sum(shares.values()), len(runs)) - bar.n)
+        finally:
+            for _, process in active.values():
+                process.kill()
+    return failures
+
+
+def _receive(receiver: Any) -> float | str | None:
+    """Progress, the reason for a failure, or None once the worker has gone."""
+    try:
+        return receiver.recv()
+    except EOFError:
+        return None
+
+
+def _work(task: Task, run: Run, folder: Path, threads: int, parent: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    torch.set_num_threads(threads)
+    try:
+        task(run, folder, parent.send)
+    except Exception as error:
+        expected = isinstance(error, InputError | TrainingError | OSError)
+        if not expected:
+            traceback.print_exc()
+        parent.send(str(error) if expected else f"{type(error).__name__}: {error}")
+        sys.exit(1)
+
+
+def _exit_with_parent() -> None:
+    """A killed command must not leave workers that go on writing to its folder."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,71 @@
+"""Train one reference model, then score and time it. The same command resumes an interrupted run.
+
+tdbench train contournet --data data/ --dataset totaltext --profile lite --minutes 20 --out runs/contournet
+"""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tdbench.cli.messages import inform, warn
+from tdbench.cli.recipe_options import add_recipe_arguments, read_recipe
+from tdbench.core.errors import InputError, look_up
+from tdbench.core.files import claim_folder
+
+if TYPE_CHECKING:
+    from tdbench.converters.datasets import Dataset
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="atrr, contournet, or an ablation such as atrr-no-se")
+    add_recipe_arguments(parser)
+    parser.add_argument("--dataset", metavar="NAME", help="which set to use, where ROOT holds several")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--dry-run", action="store_true", help="print the config as JSON and stop")
+
+
+def run(options: Namespace) -> int:
+    recipe = read_recipe(options)
+
+    from tdbench.bench.progress import progress_bar
+    from tdbench.bench.runs import Run, train_and_score, with_timing
+    from tdbench.bench.scenes import generated_dataset
+    from tdbench.reference_models.configuration import MODELS
+
+    look_up(MODELS, options.model, "model")
+    if options.dataset and not options.data:
+        raise InputError("--dataset needs --data")
+    dataset = _choose_dataset(options.data, options.dataset) if options.data else generated_dataset()
+    inform(dataset)
+    planned = Run.of(options.model, recipe, dataset)
+    if options.dry_run:
+        print(json.dumps(planned.config, indent=1))
+        return 0
+    with progress_bar("Training", 1) as bar:
+        train_and_score(planned, options.out, lambda share: bar.update(share - bar.n))
+        bar.update(1 - bar.n)
+    with claim_folder(options.out):
+        record = with_timing(planned, options.out)
+    for score in record.scores.values():
+        warn(score.warnings)
+        print(score)
+    return 0
+
+
+def _choose_dataset(root: Path, name: str | None) -> "Dataset":
+    from tdbench.converters.catalogue import PUBLIC_SETS
+    from tdbench.converters.datasets import describe_missing, find_datasets, in_mmocr_layout
+
+    found = find_datasets(root)
+    if name:
+        look_up(PUBLIC_SETS, name, "data set")
+        if name not in found:
+            raise InputError(describe_missing(name))
+        return found[name]
+    if len(found) > 1:
+        raise InputError(f"{root} holds {', '.join(found)}; choose one with --dataset")
+    dataset = next(iter(found.values()), in_mmocr_layout("custom", root.absolute()))
+    if not found and not dataset.train.exists:
+        raise InputError(f"{root} holds no known data set, and no {dataset.train.label_path.name} of your own")
+    return dataset

@@ -1,0 +1,1 @@
+"""Tables, plots and pages drawn from saved records. Nothing here runs a model."""

@@ -1,0 +1,49 @@
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from tdbench.core.files import write_text
+from tdbench.reports import escaping
+from tdbench.reports.papers import CITATIONS
+from tdbench.reports.plots import plot_table
+from tdbench.reports.results import RowResult
+from tdbench.reports.table_csv import to_csv
+from tdbench.reports.tables import build_tables
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=select_autoescape(["html.j2"]),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters.update(latex=escaping.latex, markdown=escaping.markdown)
+
+
+def write_report(results: Sequence[RowResult], data_notes: Sequence[str], out: Path) -> None:
+    """Write `index.html`, `tables.md`, `tables.tex`, `tables.csv` and `plots/`. The runs' folders lie under `out`."""
+    tables = build_tables(results)
+    for table in tables:
+        plot_table(table, out / "plots" / f"{table.anchor}.svg")
+    runs = {run.folder: run for result in results for run in result.runs}
+    context = {
+        "tables": tables,
+        "citations": CITATIONS,
+        "counts": Counter(result.status for result in results),
+        "departures": list(dict.fromkeys(reason for run in runs.values() for reason in run.departures)),
+        "data_notes": data_notes,
+        "runs": [
+            (
+                run,
+                folder.relative_to(out).as_posix(),
+                sorted(path.name for path in folder.glob("sample-*.jpg")),
+            )
+            for folder, run in runs.items()
+        ],
+    }
+    write_text(out / "tables.csv", to_csv(results))
+    for name in ("tables.md", "tables.tex", "index.html"):
+        write_text(out / name, _TEMPLATES.get_template(f"{name}.j2").render(context))

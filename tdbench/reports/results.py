@@ -1,0 +1,74 @@
+"""A printed row beside what we measured for it, and what that measurement may be called."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tdbench.core.record import GENERATED, RunRecord
+from tdbench.reports.papers import Figures, PaperRow
+
+
+@dataclass(frozen=True)
+class FinishedRun:
+    folder: Path
+    record: RunRecord
+
+    @property
+    def data_description(self) -> str:
+        data = self.record.data
+        return f"{data.title} ({', '.join(data.shortfalls)})" if data.shortfalls else data.title
+
+    @property
+    def departures(self) -> list[str]:
+        """Why this run is not a reproduction. Empty if it is one."""
+        record = self.record
+        reasons = {
+            "generated scenes": record.data.name == GENERATED,
+            "partial or different data": bool(record.data.shortfalls),
+            f"{record.profile} profile": record.profile != "paper",
+            "changed schedule": not record.training.profile_schedule,
+        }
+        return [reason for reason, holds in reasons.items() if holds]
+
+
+@dataclass(frozen=True)
+class RowResult:
+    row: PaperRow
+    runs: tuple[FinishedRun, ...] = ()
+    """One for each of the row's models."""
+    why_not_run: str = ""
+
+    @property
+    def status(self) -> str:
+        if not self.runs:
+            return "not run" if self.row.models else "quoted"
+        return "stand-in" if any(run.departures for run in self.runs) else "reproduction"
+
+    @property
+    def measured(self) -> Figures:
+        if not self.runs:
+            return Figures()
+        record, protocol = self.runs[0].record, self.row.protocol
+        fps = record.timing.fps if record.timing else None
+        if protocol is None:
+            return Figures(fps=fps)
+        if self.row.size:
+            ours, baseline = (run.record.scores_by_size[protocol][self.row.size].hmean for run in self.runs)
+            return Figures(hmean=100 * (ours - baseline))
+        score = record.scores[protocol]
+        return Figures(100 * score.recall, 100 * score.precision, 100 * score.hmean, fps)
+
+    @property
+    def hardware(self) -> str:
+        if not self.runs:
+            return ""
+        record = self.runs[0].record
+        return (record.timing or record.training).hardware
+
+    @property
+    def provenance(self) -> str:
+        if not self.runs:
+            return f"Not run: {self.why_not_run}" if self.row.models else "Quoted from the paper"
+        run = self.runs[0]
+        verdict = "Reproduction" if self.status == "reproduction" else "Not a reproduction"
+        steps = "" if run.record.training.profile_schedule else f" set to {run.record.training.steps:,} steps"
+        return f"{verdict}: measured on {run.data_description}, {run.record.profile} profile{steps}, {self.hardware}"
