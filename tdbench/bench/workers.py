@@ -8,6 +8,7 @@ import threading
 import traceback
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,8 @@ def work_through(task: Task, runs: Sequence[Run], parent: Path, jobs: int, threa
     """Do `task` for each run, in its folder under `parent`. Returns why each failed run failed, by name."""
     context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     context.set_forkserver_preload([__name__])
-    waiting, active = list(runs), {}
+    waiting = list(runs)
+    active: dict[Any, tuple[str, BaseProcess]] = {}
     shares: dict[str, float] = {}
     failures: dict[str, str] = {}
     with progress_bar(title, len(runs)) as bar:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tdbench.converters.formats import coco, mmocr
-from tdbench.converters.formats.outline_rows import IGNORE_MARK
+from tdbench.converters.formats.rows import IGNORE_MARK
 from tdbench.core.errors import look_up
 from tdbench.core.files import staged
 from tdbench.core.regions import ImageFile, Region, RegionSet
@@ -20,7 +20,8 @@ _NEEDS_QUOTES = re.compile(r'^[\s"]|\s$|,|^####')
 def _icdar_row(region: Region) -> str:
     fields = [f"{value:.10g}" for value in region.points.ravel().tolist()]
     text = IGNORE_MARK if region.ignored else re.sub(r"[\r\n]+", " ", region.text)
-    if _NEEDS_QUOTES.search(text):
+    # Unquoted, a triangle with a number or nothing for text reads as a quadrilateral that was cut short.
+    if _NEEDS_QUOTES.search(text) or (len(region.points) < 4 and not region.ignored):
         text = '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
     if region.score is not None:
         fields.append(f"{region.score:.10g}")

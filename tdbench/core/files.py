@@ -1,5 +1,6 @@
 """Writing that never leaves a half-written result under its final name."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from pathlib import Path
 from tdbench.core.errors import InputError
 
 _OWNER_MARK = ".tdbench"
+_DRAFT_PREFIX = ".partial-"
 
 
 @contextmanager
@@ -15,7 +17,7 @@ def staged(target: Path) -> Iterator[Path]:
     """Yield a path at which to create a file or folder; it becomes `target` once the block succeeds."""
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as folder:
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=_DRAFT_PREFIX) as folder:
         draft = Path(folder, target.name)
         yield draft
         draft.replace(target)
@@ -44,4 +46,6 @@ def claim_folder(folder: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"another tdbench process is writing to {folder}") from None
     with held:
+        for abandoned in folder.glob(f"{_DRAFT_PREFIX}*/"):
+            shutil.rmtree(abandoned)
         yield

@@ -45,7 +45,6 @@ MODELS: dict[str, Overrides] = {
 _STRAIGHT_TEXT = {"model.test_cfg.rectangles": True}
 # Keys are (model, profile, data set), None standing for any. Later entries win.
 _ADJUSTMENTS: dict[tuple[str | None, str | None, str | None], Overrides] = {
-    (None, None, "icdar2013"): _STRAIGHT_TEXT,
     (None, None, "icdar2015"): _STRAIGHT_TEXT,
     (None, None, "td500"): _STRAIGHT_TEXT,
     (None, "quick", None): {_TEST_SCALE: [512, 512]},
@@ -131,4 +130,4 @@ def without_paths(config: dict[str, Any]) -> dict[str, Any]:
 
 
 def _locate(split: Split) -> dict[str, str | None]:
-    return {"labels": str(split.label_path), "images": split.image_folder and str(split.image_folder)}
+    return {"labels": str(split.label_path), "images": str(split.image_folder) if split.image_folder else None}

@@ -32,7 +32,8 @@ def plot_table(table: Table, target: Path) -> None:
     axes = figure.subplots()
     for kind, placed in bars.items():
         if placed:
-            drawn = axes.barh(*zip(*placed, strict=True), height=0.8, color=_COLOURS[kind], label=_LEGEND[kind])
+            positions, values = zip(*placed, strict=True)
+            drawn = axes.barh(positions, values, height=0.8, color=_COLOURS[kind], label=_LEGEND[kind])
             axes.bar_label(drawn, fmt="%.1f", padding=2, fontsize=8)
     axes.set_yticks(list(labels), list(labels.values()), fontsize=9)
     axes.set_xlabel(axis_label, fontsize=9)

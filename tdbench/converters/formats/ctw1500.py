@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from tdbench.converters.formats.outline_rows import IGNORE_MARK
-from tdbench.converters.formats.rows import Row
+from tdbench.converters.formats.rows import IGNORE_MARK, Row
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.regions import Region, as_points

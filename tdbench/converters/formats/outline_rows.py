@@ -8,12 +8,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from tdbench.converters.formats.rows import Row
+from tdbench.converters.formats.rows import IGNORE_MARK, Row
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import box_corners
 from tdbench.core.regions import Region, RegionSet, as_points
 
-IGNORE_MARK = "###"
 _ADELAIDET_SEPARATOR = "####"
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:,\d{3})+")
 _NOT_FINITE = re.compile(r"[-+]?(?:nan|inf)\b", re.IGNORECASE)
@@ -70,6 +69,8 @@ def _coordinate_counts(rows: Sequence[Row], predictions: bool) -> list[int]:
         elif not transcribed:
             if length % 2 and with_last_field < len(rows):
                 _refuse_odd_one_out(rows, with_last_field)
+        elif count < min(shortest, 8):
+            raise InputError(f"{row.where}: expected at least {shortest} coordinates, found {length}")
         elif not predictions and length >= shortest + 2 and row.separator == ",":
             grouped = _GROUPED_DIGITS.fullmatch(row.text_after(shortest))
             if len(plain) == 1 and (grouped or length == shortest + 2):
@@ -83,7 +84,8 @@ def _coordinate_counts(rows: Sequence[Row], predictions: bool) -> list[int]:
 def _ends_in_plain_text(row: Row, predictions: bool) -> bool:
     """Whether what follows the numbers is surely a transcription, and not coordinates after a slip."""
     rest, length = row.rest.strip(), len(row.numbers)
-    if not rest or (length % 2 and not (predictions and 0 <= float(row.numbers[-1]) <= 1)):
+    scored = predictions and 0 <= float(row.numbers[-1]) <= 1 and not _NOT_FINITE.match(rest)
+    if not rest or (length % 2 and not scored):
         return False
     return rest[0] in '"#' or row.separator not in rest or not any(map(str.isdigit, rest))
 

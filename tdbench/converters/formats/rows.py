@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from tdbench.converters.sources import Source
 from tdbench.core.errors import InputError
 
+IGNORE_MARK = "###"
+
 _NUMBER = r"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+"
 _FIRST_SEPARATOR = re.compile(rf"{_NUMBER}\s*?([,;\t])")
 _LEADING_NUMBERS = {
@@ -32,7 +34,14 @@ class Row:
 
 
 def split_rows(source: Source) -> list[Row]:
-    return [_split_row(where, line) for where, line in source.lines()]
+    rows = [_split_row(where, line) for where, line in source.lines()]
+    # Spreadsheets pad every row to one width. Elsewhere a last comma belongs to the transcription.
+    widths = {len(row.numbers) + row.rest.count(row.separator) for row in rows}
+    for row in rows:
+        bare = row.rest.rstrip(row.separator)
+        if bare in ("", IGNORE_MARK) or (len(rows) > 1 and len(widths) == 1):
+            row.rest = bare
+    return rows
 
 
 def _split_row(where: str, line: str) -> Row:
@@ -43,5 +52,4 @@ def _split_row(where: str, line: str) -> Row:
         raise InputError(f"{where}: expected UTF-8 text that starts with coordinates, found {line[:40]!r}")
     head, rest = leading[0], line[leading.end() :]
     numbers = head.split() if separator == " " else head.removesuffix(separator).split(separator)
-    # Spreadsheets pad short rows with empty cells.
-    return Row(where, numbers, rest if rest.strip(separator) else "", separator)
+    return Row(where, numbers, rest, separator)

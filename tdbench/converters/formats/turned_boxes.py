@@ -2,8 +2,7 @@
 
 import math
 
-from tdbench.converters.formats.outline_rows import IGNORE_MARK
-from tdbench.converters.formats.rows import Row
+from tdbench.converters.formats.rows import IGNORE_MARK, Row
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import box_corners, turn_about_centre
 from tdbench.core.regions import Region, as_points

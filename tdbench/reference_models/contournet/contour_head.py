@@ -63,7 +63,8 @@ class ContourHead(nn.Module):
     ) -> dict[str, Tensor]:
         logits = self(features, rois)
         labels = torch.from_numpy(contour_labels(outlines, rois[:, 1:].cpu().numpy(), self.map_size)).to(rois.device)
-        return {"loss_contour": self.loss_weight * sum(class_balanced_loss(map_, labels) for map_ in logits.unbind(1))}
+        losses = [class_balanced_loss(branch, labels) for branch in logits.unbind(dim=1)]
+        return {"loss_contour": self.loss_weight * torch.stack(losses).sum()}
 
     def predict(self, features: Sequence[Tensor], rois: Tensor) -> list[Floats | None]:
         return decode_contours(self(features, rois).sigmoid(), rois[:, 1:], self.threshold)

@@ -14,7 +14,7 @@ _SIMPLIFY_CELLS = 0.4
 
 
 def rescore_points(heat: Tensor, threshold: float) -> Tensor:
-    """The cells that peak along a row of the horizontal map and a column of the vertical one, above `threshold` in both.
+    """Cells above `threshold` that peak along their row in the horizontal map and their column in the vertical.
 
     `heat` is (RoI, map, row, column). An ablation's single map stands for both.
     """
@@ -28,7 +28,7 @@ def decode_contours(heat: Tensor, boxes: Tensor, threshold: float) -> list[Float
     size = heat.shape[-1]
     outlines: list[Floats | None] = []
     for cells, box in zip(rescore_points(heat, threshold).cpu().numpy(), boxes.double().cpu().numpy(), strict=True):
-        shape = fit_alpha_shape(np.argwhere(cells)[:, ::-1] + 0.5, size)
+        shape = fit_alpha_shape(np.argwhere(cells.T).astype(np.float64) + 0.5, size)
         if shape is None:
             outlines.append(None)
             continue
