@@ -1,0 +1,34 @@
+from dataclasses import replace
+
+from tdbench.bench.plan import make_plan
+from tdbench.bench.runs import Run
+from tdbench.converters.catalogue import PUBLIC_SETS
+from tdbench.reference_models.configuration import MODELS, Recipe
+from tdbench.reports.papers import select_rows
+
+
+def test_all_five_sets_need_each_distinct_run_once(scenes):
+    rows = select_rows(None)
+    plan = make_plan(rows, {name: replace(scenes, name=name) for name in PUBLIC_SETS}, Recipe("paper"))
+    assert len({run.name for run in plan.runs}) == len(plan.runs) == 18
+    assert set(plan.sources) == {row for row in rows if row.models}
+    protocols = {run.model: run.protocols for run in plan.runs if run.dataset.name == "ctw1500"}
+    assert (protocols["atrr"], protocols["contournet"]) == (("ctw1500",), ("ctw1500-psenet",))
+
+
+def test_generated_scenes_need_one_run_a_model_whichever_tables_are_chosen(scenes):
+    everything, one = (make_plan(select_rows(tables), {"generated": scenes}, Recipe("quick")) for tables in (None, "8"))
+    assert sorted(run.model for run in everything.runs) == sorted(MODELS)
+    assert [run.name for run in one.runs] == [run.name for run in everything.runs if run.model == "atrr"]
+
+
+def test_any_change_gives_a_run_another_name(scenes):
+    runs = [
+        Run.of("atrr", Recipe("quick"), scenes),
+        Run.of("atrr", Recipe("quick", steps=5), scenes),
+        Run.of("atrr", Recipe("quick", minutes=5), scenes),
+        Run.of("atrr", Recipe("quick", seed=1), scenes),
+        Run.of("atrr", Recipe("quick"), replace(scenes, train=scenes.test)),
+        Run.of("atrr", Recipe("quick"), replace(scenes, test=scenes.train)),
+    ]
+    assert len({run.name for run in runs}) == len(runs)

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+import shapely
+
+from tdbench.core.geometry import filled, rasterise, signed_area, smallest_rectangle
+from tests.support import rectangle
+
+
+@pytest.mark.parametrize(
+    ("outline", "shoelace", "even_odd"),
+    [
+        ([(0, 0), (10, 10), (10, 0), (0, 10)], 0, 50),
+        ([(0, 0), (12, 6), (12, 0), (0, 12)], 36, 60),
+        ([(0, 0), (8, 0), (8, 6), (2, 6), (2, 2), (10, 2), (10, 10), (0, 10)], 120, 72),
+        ([(0, 0), (4, 0), (4, 4), (0, 4)] * 2, 32, 0),
+        ([(5, 5), (6, 5), (7, 5)], 0, 0),
+        ([(5, 5)], 0, 0),
+    ],
+)
+def test_areas_of_invalid_outlines(outline, shoelace, even_odd):
+    points = np.array(outline, dtype=float)
+    assert abs(signed_area(points)) == shoelace
+    assert filled([points])[0].area == pytest.approx(even_odd)
+
+
+def test_clockwise_on_screen_is_positive():
+    assert signed_area(rectangle(0, 0, 3, 2)) == 6
+
+
+def test_rasterising_agrees_with_point_tests():
+    random = np.random.default_rng(0)
+    outlines = [random.uniform(-5, 25, (count, 2)) for count in range(3, 12)]
+    rows, columns = np.mgrid[:16, :20] + 0.5
+    expected = [shapely.contains_xy(shape, columns, rows) for shape in filled(outlines)]
+    assert np.array_equal(rasterise(outlines, 16, 20), expected)
+
+
+@pytest.mark.parametrize("points", [[(1, 1)], [(0, 0), (2, 2), (4, 4)], [(0, 1), (1, 0), (2, 1), (1, 2), (1, 1)]])
+def test_smallest_rectangle_always_has_four_corners(points):
+    assert smallest_rectangle(np.array(points, dtype=float)).shape == (4, 2)

@@ -1,0 +1,2 @@
+# MMOCR imports only after this.
+import tdbench.reference_models  # noqa: F401

@@ -1,0 +1,79 @@
+import math
+
+import numpy as np
+import pytest
+import torch
+
+from tdbench import Region, evaluate
+from tdbench.converters.pair_rules import pair_labels
+from tdbench.core.geometry import bounds
+from tdbench.reference_models.atrr.pair_coding import decode_pairs, encode_pairs, pair_losses
+from tdbench.reference_models.atrr.pair_head import PairHead
+from tdbench.reference_models.atrr.vgg import SEVGG16
+from tdbench.reference_models.two_stage.polygon_nms import polygon_nms
+from tests.support import arc, rectangle
+
+PROPOSAL = torch.tensor([[10.0, 20, 110, 60]])
+
+
+def test_equation_2():
+    targets, counts = encode_pairs([rectangle(20, 30, 110, 70)], PROPOSAL, steps=3)
+    assert counts.tolist() == [2]
+    assert targets[0, :2].flatten().tolist() == pytest.approx([-0.4, -0.25, -0.4, 0.75, 0.5, -0.25, 0.5, 0.75])
+
+
+@pytest.mark.parametrize("order", [np.s_[::-1], np.roll(np.arange(14), 7)])
+def test_targets_do_not_depend_on_winding_or_starting_end(order):
+    assert torch.equal(encode_pairs([arc(1)[order]], PROPOSAL, 7)[0], encode_pairs([arc(1)], PROPOSAL, 7)[0])
+
+
+def test_equations_1_3_and_4():
+    offsets = torch.zeros(1, 3, 2, 2)
+    offsets[0, 0, 0, 0], offsets[0, 1, 1, 1], offsets[0, 2] = 0.5, -3, 99
+    stop_logits = torch.tensor([[[math.log(3), 0], [0, 0], [99, 0]]])
+    points, stop = pair_losses(offsets, stop_logits, torch.zeros_like(offsets), torch.tensor([2]))
+    assert points.item() == pytest.approx(0.5 * 0.5**2 + (3 - 0.5))
+    assert stop.item() == pytest.approx(-math.log(3 / 4) - math.log(1 / 2))
+
+
+@pytest.mark.parametrize(("stops", "pairs"), [([0, 0, 1, 1], 3), ([1, 1, 0, 0], 2), ([0, 0, 0, 0], 4)])
+def test_decoding_keeps_the_stopping_pair_and_at_least_two(stops, pairs):
+    (outline,) = decode_pairs(torch.zeros(1, 4, 2, 2), torch.tensor([stops]).bool(), PROPOSAL)
+    assert outline.tolist() == [[60, 40]] * 2 * pairs
+
+
+@pytest.mark.parametrize(("adaptive", "points"), [(True, 4), (False, 14)])
+def test_the_fixed_head_disregards_the_stop_label(adaptive, points):
+    head = PairHead(4, 8, {"type": "PyramidRoIAlign", "size": 2, "strides": [8]}, 7, adaptive)
+    head.stop.bias.data = torch.tensor([0.0, 99])
+    with torch.no_grad():
+        assert len(head.predict([torch.rand(1, 4, 8, 8)], torch.tensor([[0.0, 0, 0, 30, 30]]))[0]) == points
+
+
+def test_se_vgg16_has_the_blocks_of_table_1_and_starts_as_vgg16():
+    gated, plain = SEVGG16(), SEVGG16(squeeze_excitation=False)
+    sizes = [(gate.squeeze.out_features, gate.excite.out_features) for gate in gated.gates]
+    assert sizes == [(4, 64), (8, 128), (16, 256), (32, 512), (32, 512)]
+    plain.features.load_state_dict(gated.features.state_dict())
+    image = torch.rand(1, 3, 64, 96)
+    assert gated(image)[0].shape == (1, 512, 4, 6)
+    assert torch.equal(gated(image)[0], plain(image)[0])
+    assert SEVGG16(pool5=True)(image)[0].shape == (1, 512, 2, 3)
+
+
+def test_polygon_nms_goes_by_shape_not_by_box():
+    outer, inner = arc(3), arc(3, radius=78)
+    assert polygon_nms([outer + 1, inner, outer], np.array([0.8, 0.7, 0.9]), 0.3) == [2, 1]
+
+
+def test_true_labels_survive_encoding_and_decoding(ctw_labels):
+    predictions = {}
+    for image, regions in pair_labels(ctw_labels, "iou").regions.items():
+        outlines = [region.points for region in regions]
+        proposals = torch.tensor(np.array([bounds(outline) for outline in outlines]) + np.array([-3, 2, 4, 1])).float()
+        offsets, counts = encode_pairs(outlines, proposals, 7)
+        decoded = decode_pairs(offsets, torch.arange(1, 8) == counts[:, None], proposals)
+        predictions[image] = [Region(decoded[index]) for index in polygon_nms(decoded, np.ones(len(decoded)), 0.3)]
+    hmean = evaluate(ctw_labels, predictions, "ctw1500").hmean
+    print(f"ATRR round trip: Hmean {hmean:.4f}")
+    assert hmean >= 0.98

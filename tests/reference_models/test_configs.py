@@ -1,0 +1,107 @@
+"""Every config takes a training step and predicts."""
+
+import copy
+from dataclasses import replace
+
+import pytest
+import torch
+from mmengine import ConfigDict
+from mmengine.dataset import pseudo_collate
+from mmengine.optim import build_optim_wrapper
+from mmengine.registry import init_default_scope
+from mmocr.registry import DATASETS, MODELS
+
+from tdbench.reference_models import configuration
+from tdbench.reference_models.configuration import build_config
+from tdbench.reports.papers import load_paper_rows
+
+NEEDS_CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+MEASURED = sorted({(model, row.dataset_names[0]) for row in load_paper_rows() for model in row.models})
+CONFIGS = [("paper", *pair) for pair in MEASURED] + [
+    (profile, model, "generated") for profile in ("quick", "lite") for model in configuration.MODELS
+]
+# Small inputs keep the full-size networks affordable; the layers stay as configured.
+SMALL = {
+    "model.train_cfg.sampler.count": 8,
+    "model.rpn.test_proposals": [50, 6],
+    "model.test_cfg.min_score": 0,
+    "test_dataloader.dataset.pipeline.1.scale": [96, 96],
+}
+
+
+def build(scenes, profile, name, dataset, device="cpu"):
+    init_default_scope("mmocr")
+    torch.manual_seed(0)
+    config = ConfigDict(build_config(name, profile, replace(scenes, name=dataset), overrides=SMALL))
+    for step in config.train_dataloader.dataset.pipeline:
+        if step.type == "RandomShortSide":
+            step.short_sides = [96]
+        elif step.type == "RandomWindow":
+            step.update(size=128, zoom=[0.5, 0.5])
+    model = MODELS.build(config.model).to(device)
+    train, test = (
+        pseudo_collate([DATASETS.build(config[f"{split}_dataloader"].dataset)[0]]) for split in ("train", "test")
+    )
+    return model, build_optim_wrapper(model, config.optim_wrapper), train, test
+
+
+def check_step_and_prediction(model, optimiser, train, test):
+    before = [parameter.detach().clone() for parameter in (model.rpn.conv.weight, *model.shape_head.parameters())]
+    losses = model.train().train_step(train, optimiser)
+    assert all(loss.isfinite() for loss in losses.values())
+    assert losses.get("loss_points", losses.get("loss_contour")) > 0
+    assert not torch.equal(before[0], model.rpn.conv.weight)
+    assert not all(map(torch.equal, before[1:], model.shape_head.parameters()))
+
+    (sample,) = model.eval().test_step(test)
+    assert len(sample.pred_instances.polygons) == len(sample.pred_instances.scores)
+    assert all(polygon.min() >= -128 and polygon.max() <= 384 for polygon in sample.pred_instances.polygons)
+
+
+@pytest.mark.parametrize(("profile", "name", "dataset"), CONFIGS)
+def test_config_on_the_cpu(scenes, profile, name, dataset):
+    check_step_and_prediction(*build(scenes, profile, name, dataset))
+
+
+@pytest.mark.gpu
+@NEEDS_CUDA
+@pytest.mark.parametrize("profile", configuration.PROFILES)
+@pytest.mark.parametrize("name", ["atrr", "contournet"])
+def test_config_on_cuda(scenes, profile, name):
+    check_step_and_prediction(*build(scenes, profile, name, "ctw1500", "cuda"))
+
+
+@pytest.mark.parametrize("name", ["atrr", "contournet"])
+@pytest.mark.parametrize("profile", ["quick", "lite"])
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=[pytest.mark.gpu, NEEDS_CUDA])])
+def test_images_without_usable_text_train_and_predict(scenes, profile, name, device):
+    model, optimiser, batch, test = build(scenes, profile, name, "generated", device)
+    ignored, empty = copy.deepcopy(batch), copy.deepcopy(batch)
+    ignored["data_samples"][0].gt_instances.ignored[:] = True
+    empty["data_samples"][0].gt_instances = empty["data_samples"][0].gt_instances[:0]
+    for train in (ignored, empty):
+        losses = model.train_step(train, optimiser)
+        assert losses["loss"].item() == pytest.approx((losses["loss_rpn_cls"] + losses["loss_box_cls"]).item())
+    model.test_cfg["min_score"] = 1.1
+    assert model.eval().test_step(test)[0].pred_instances.polygons == []
+
+
+@pytest.mark.parametrize("profile", configuration.PROFILES)
+def test_every_ablation_changes_the_model(scenes, profile):
+    models = {str(build_config(name, profile, scenes)["model"]) for name in configuration.MODELS}
+    assert len(models) == len(configuration.MODELS)
+
+
+@pytest.mark.parametrize(
+    ("name", "dataset", "scale", "pooler"),
+    [
+        ("atrr", "icdar2013", [1400, 960], "PyramidRoIAlign"),
+        ("atrr", "td500", [1280, 720], "PyramidRoIAlign"),
+        ("contournet", "totaltext", [1280, 720], "DeformableRoIPool"),
+        ("contournet", "icdar2015", [2000, 1200], "PyramidRoIAlign"),
+    ],
+)
+def test_published_test_scales_and_pooling(scenes, name, dataset, scale, pooler):
+    config = ConfigDict(build_config(name, "paper", replace(scenes, name=dataset)))
+    assert config.test_dataloader.dataset.pipeline[1].scale == scale
+    assert config.model.shape_head.pooler.type == pooler

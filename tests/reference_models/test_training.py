@@ -1,0 +1,121 @@
+import pickle
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+from mmengine import Config
+from mmengine.logging import HistoryBuffer
+from mmengine.runner import Runner
+from mmocr.apis import TextDetInferencer
+from safetensors.torch import save_file
+from torchvision.models import resnet18
+
+from tdbench import InputError, evaluate
+from tdbench.bench.scenes import generated_dataset
+from tdbench.core.errors import TrainingError
+from tdbench.reference_models.configuration import build_config
+from tdbench.reference_models.data.pixels import read_bgr
+from tdbench.reference_models.inference import Detector
+from tdbench.reference_models.loop import BudgetLoop
+from tdbench.reference_models.training import train
+from tdbench.reference_models.two_stage.resnet import GatedResNet
+
+
+@pytest.fixture(scope="module", params=["atrr", "contournet"])
+def trained(request, tmp_path_factory):
+    data = generated_dataset(tmp_path_factory.getbasetemp(), train=200, test=20)
+    config = build_config(request.param, "quick", data, overrides={"train_cfg.max_iters": 250})
+    folder = tmp_path_factory.mktemp(request.param)
+    train(config, folder)
+    detector = Detector(config, folder / "weights.pth")
+    predictions = {image: detector(read_bgr(file.path)) for image, file in data.test.labels.files.items()}
+    return SimpleNamespace(folder=folder, labels=data.test.labels, predictions=predictions)
+
+
+def test_the_model_learns(trained):
+    assert evaluate(trained.labels, trained.predictions).hmean > 0.6
+
+
+def test_the_saved_files_work_in_mmocrs_inferencer_at_another_size(trained):
+    inferencer = TextDetInferencer(str(trained.folder / "config.py"), str(trained.folder / "weights.pth"))
+    doubled = [read_bgr(file.path).repeat(2, axis=0).repeat(2, axis=1) for file in trained.labels.files.values()]
+    found = inferencer(doubled, batch_size=3, progress_bar=False)["predictions"]
+    halved = [[np.array(polygon) / 2 for polygon in image["polygons"]] for image in found]
+    assert evaluate(trained.predictions, dict(zip(trained.labels.files, halved, strict=True))).hmean > 0.95
+
+
+def test_the_mmocr_metric_gives_the_same_score(trained, tmp_path):
+    config = Config.fromfile(trained.folder / "config.py")
+    config.update(work_dir=str(tmp_path), load_from=str(trained.folder / "weights.pth"))
+    expected = evaluate(trained.labels, trained.predictions).hmean
+    assert Runner.from_cfg(config).test()["icdar15/hmean"] == pytest.approx(expected)
+
+
+def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(scenes, tmp_path):
+    changes = {"train_cfg.max_iters": 6, "default_hooks.checkpoint.seconds": 0}
+    config = build_config("atrr", "quick", scenes, overrides=changes)
+
+    def interrupt(progress):
+        if progress >= 0.5:
+            raise KeyboardInterrupt
+
+    train(config, tmp_path / "whole")
+    with pytest.raises(KeyboardInterrupt):
+        train(config, tmp_path / "broken", interrupt)
+    resumed = []
+    assert train(config, tmp_path / "broken", resumed.append).steps == 6
+    assert len(resumed) == 3
+    whole, broken = (torch.load(tmp_path / name / "weights.pth")["state_dict"] for name in ("whole", "broken"))
+    torch.testing.assert_close(whole, broken, atol=1e-5, rtol=1e-4)
+
+
+def test_a_time_budget_ends_training(scenes, tmp_path):
+    config = build_config("atrr", "quick", scenes, overrides={"train_cfg.max_seconds": 1e-6})
+    assert train(config, tmp_path).steps == 1
+
+
+def test_a_non_finite_loss_names_the_images(scenes, tmp_path):
+    config = build_config("atrr", "quick", scenes, overrides={"model.rpn.regression_weight": float("inf")})
+    with pytest.raises(TrainingError, match=r"step 1, on .*train_00"):
+        train(config, tmp_path)
+    assert not (tmp_path / "weights.pth").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "rates"),
+    [
+        ("atrr", {0: 1e-3, 19_999: 1e-3, 20_000: 1e-4, 60_000: 1e-5, 80_000: 1e-6}),
+        ("contournet", {119_999: 2.5e-3, 120_000: 2.5e-4, 159_999: 2.5e-4, 160_000: 2.5e-5}),
+    ],
+)
+def test_published_schedules(scenes, name, rates):
+    config = build_config(name, "paper", scenes)
+    settings = {key: value for key, value in config["train_cfg"].items() if key != "type"}
+    loader = torch.utils.data.DataLoader([0])
+    loop = BudgetLoop(SimpleNamespace(), loader, **settings)
+    for step, rate in rates.items():
+        loop.continue_from(step, 0)
+        assert loop.rate_factor() * config["optim_wrapper"]["optimizer"]["lr"] == pytest.approx(rate)
+
+
+def test_imagenet_weights_from_a_folder(scenes, tmp_path):
+    with pytest.raises(InputError, match=r"resnet18\.tv_in1k\.safetensors"):
+        build_config("atrr", "lite", scenes, tmp_path)
+    source = resnet18()
+    save_file(source.state_dict(), tmp_path / "resnet18.tv_in1k.safetensors")
+    settings = build_config("atrr", "lite", scenes, tmp_path)["model"]["backbone"]
+    backbone = GatedResNet(**{key: value for key, value in settings.items() if key != "type"})
+    backbone.init_weights()
+    image = torch.rand(1, 3, 64, 64)
+    expected = torch.nn.Sequential(*list(source.eval().children())[:-2])(image)
+    backbone.eval()
+    assert torch.allclose(backbone(image)[-1], expected, atol=1e-4)
+
+
+def test_mmengine_checkpoints_load_but_no_other_object_does(tmp_path):
+    torch.save({"history": HistoryBuffer([1.0, 3.0], [1, 1])}, tmp_path / "mmengine.pth")
+    assert torch.load(tmp_path / "mmengine.pth")["history"].mean() == 2
+    torch.save({"object": SimpleNamespace()}, tmp_path / "other.pth")
+    with pytest.raises(pickle.UnpicklingError):
+        torch.load(tmp_path / "other.pth")

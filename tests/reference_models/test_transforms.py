@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from tdbench.reference_models.data import transforms
+from tdbench.reference_models.data.pixels import read_bgr
+from tests.support import arc, jpeg, rectangle
+
+TRANSFORMS = [
+    transforms.CropAroundText(),
+    transforms.RandomShortSide([150, 400], 500),
+    transforms.RandomMirror(),
+    transforms.RandomTurn(180, 1),
+    transforms.RandomWindow(320, [0.8, 1.3], 30),
+]
+
+
+@pytest.mark.parametrize("transform", TRANSFORMS, ids=lambda transform: type(transform).__name__)
+@pytest.mark.parametrize("seed", range(4))
+def test_every_vertex_stays_on_its_pixel_and_in_its_place(transform, seed):
+    # The blue and green of each pixel say where it came from.
+    rows, columns = np.mgrid[:250, :255]
+    outline = arc(1.5)
+    sample = {
+        "img": np.dstack([columns, rows, rows]).astype(np.uint8),
+        "gt_polygons": [outline.ravel()],
+        "gt_ignored": np.array([False]),
+    }
+    np.random.seed(seed)
+    sample = transform(sample)
+    moved = sample["gt_polygons"][0].reshape(-1, 2).astype(int)
+    assert sample["img"][moved[:, 1], moved[:, 0], :2] + 0.5 == pytest.approx(outline, abs=1.6)
+    assert not sample["gt_ignored"].any()
+
+
+def test_text_that_the_window_cuts_becomes_ignored():
+    sample = {
+        "img": np.zeros((100, 400, 3), np.uint8),
+        "gt_polygons": [rectangle(0, 40, 400, 60).ravel()],
+        "gt_ignored": np.array([False]),
+    }
+    assert transforms.RandomWindow(100, [1, 1], 0)(sample)["gt_ignored"].tolist() == [True]
+
+
+def test_exif_rotation_is_not_applied(folder):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    assert read_bgr(folder("images", {"a.jpg": jpeg((64, 48), exif=exif)}) / "a.jpg").shape == (48, 64, 3)

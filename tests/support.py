@@ -1,0 +1,47 @@
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tdbench.core.geometry import filled, iou
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def official_cases(name, protocols):
+    """The cases of a file in ../shared/scoring as parameters, or one that skips visibly."""
+    if not SHARED.is_dir():
+        return [pytest.param(None, marks=pytest.mark.skip(reason=f"../shared/scoring/{name} is absent"))]
+    cases = [case for case in json.loads((SHARED / "scoring" / name).read_text()) if case["protocol"] in protocols]
+    return [pytest.param(case, id=f"{case['protocol']} {case.get('name') or case['pred']}") for case in cases]
+
+
+def rectangle(left, top, right, bottom):
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], dtype=float)
+
+
+def row(points, *rest):
+    return ",".join([*(f"{value:g}" for value in np.ravel(points)), *rest]) + "\n"
+
+
+def arc(sweep, top=7, bottom=7, radius=100, thickness=20):
+    """Curved text: clockwise from its top left, with so many points on each side."""
+
+    def side(count, distance):
+        angles = np.linspace(-sweep / 2, sweep / 2, count)
+        return np.column_stack([150 + distance * np.sin(angles), 150 - distance * np.cos(angles)])
+
+    return np.vstack([side(top, radius), side(bottom, radius - thickness)[::-1]])
+
+
+def overlap(first, second):
+    return iou(filled([first]), filled([second]))[0]
+
+
+def jpeg(size=(64, 48), **options):
+    data = io.BytesIO()
+    Image.new("RGB", size, "white").save(data, "JPEG", **options)
+    return data.getvalue()
