@@ -9,6 +9,7 @@ from pathlib import Path
 from tdbench.converters.catalogue import PUBLIC_SETS, PublicSet
 from tdbench.converters.images import attach_images, list_images
 from tdbench.converters.readers import read_regions
+from tdbench.converters.sources import LABEL_SUFFIXES
 from tdbench.core.errors import InputError
 from tdbench.core.fingerprint import fingerprint_file, fingerprint_json, fingerprint_labels
 from tdbench.core.record import GENERATED
@@ -23,7 +24,8 @@ class Split:
 
     @property
     def exists(self) -> bool:
-        return self.label_path.exists()
+        path = self.label_path
+        return path.is_file() or any(file.suffix.lower() in LABEL_SUFFIXES for file in path.rglob("*"))
 
     @cached_property
     def labels(self) -> RegionSet:
@@ -104,7 +106,7 @@ def find_datasets(root: Path) -> dict[str, Dataset]:
         named = [folder for folder in folders if _is_named_after(public, folder)]
         copies += [in_mmocr_layout(name, folder) for folder in named]
         if present := [copy for copy in copies if copy.train.exists or copy.test.exists]:
-            # A folder may hold the labels alone, beside a whole copy in another layout.
+            # One split may be lying about in one layout, beside a whole copy in another.
             found[name] = next((copy for copy in present if copy.train.exists and copy.test.exists), present[0])
     return found
 

@@ -92,12 +92,10 @@ def _of_one_kind(sources: list[Source]) -> tuple[list[Source], list[Source]]:
 
 
 def _recognise_files(sources: Sequence[Source]) -> str | None:
-    first = next((source for source in sources if source.data.strip()), None)
-    if first is None:
-        return None
-    if first.suffix in _FORMAT_OF_SUFFIX:
-        return _FORMAT_OF_SUFFIX[first.suffix]
-    return "totaltext" if totaltext.looks_like_text_edition(first) else None
+    if sources and sources[0].suffix in _FORMAT_OF_SUFFIX:
+        return _FORMAT_OF_SUFFIX[sources[0].suffix]
+    first = next((source for source in sources if source.text.strip()), None)
+    return "totaltext" if first and totaltext.looks_like_text_edition(first) else None
 
 
 def _recognise_rows(rows: Sequence[Row], predictions: bool) -> str:

@@ -1,5 +1,6 @@
 """The label files in a folder, a zip archive or a single file."""
 
+import io
 import os
 import re
 import zipfile
@@ -35,11 +36,11 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        return self.data.decode("utf-8-sig", errors="replace")
+        return io.TextIOWrapper(io.BytesIO(self.data), "utf-8-sig", errors="replace").read()
 
     def lines(self) -> Iterator[tuple[str, str]]:
         """Each line that holds something, with its place for messages."""
-        for number, line in enumerate(re.split(r"\r*\n|\r", self.text), start=1):
+        for number, line in enumerate(self.text.split("\n"), start=1):
             if line.strip(" \t,;\x1a"):
                 yield f"{self.name}:{number}", line.strip()
 

@@ -56,7 +56,7 @@ class Overlaps:
 
     @cached_property
     def _pairs(self) -> tuple[Ints, Ints]:
-        return nearby_pairs(self.gt, self.det)
+        return _nearby_pairs(self.gt, self.det)
 
     @property
     def g(self) -> Ints:
@@ -90,7 +90,7 @@ class Overlaps:
         return cared
 
 
-def nearby_pairs(first: Side, second: Side) -> tuple[Ints, Ints]:
+def _nearby_pairs(first: Side, second: Side) -> tuple[Ints, Ints]:
     """Regions of one image whose bounds come within a pixel; inclusive boxes overlap from there on."""
     if not len(first) or not len(second):
         return np.empty(0, dtype=np.intp), np.empty(0, dtype=np.intp)

@@ -1,26 +1,20 @@
-import contextlib
 import copy
-import sys
 from pathlib import Path
 from typing import Any
 
-import torch
 from mmocr.apis import TextDetInferencer
 
 from tdbench.core.regions import Region, as_points
 from tdbench.reference_models.data.pixels import Pixels
+from tdbench.reference_models.quiet import quiet_mmengine
 
 
 class Detector:
     """A trained model as a function from a decoded BGR image to regions, by way of MMOCR's inferencer."""
 
     def __init__(self, config: dict[str, Any], weights: Path) -> None:
-        with contextlib.redirect_stdout(sys.stderr):
+        with quiet_mmengine():
             self._inferencer = TextDetInferencer(copy.deepcopy(config), str(weights))
-
-    @property
-    def device(self) -> torch.device:
-        return self._inferencer.model.data_preprocessor.device
 
     def __call__(self, image: Pixels) -> list[Region]:
         ((_, batch),) = self._inferencer.preprocess([image])

@@ -1,9 +1,6 @@
 """Training one configuration into one folder, through MMEngine's Runner."""
 
-import contextlib
 import copy
-import logging
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +12,7 @@ from mmengine.runner import Runner
 
 from tdbench.core.files import write_text
 from tdbench.reference_models.hooks import WEIGHTS, ProgressHook
+from tdbench.reference_models.quiet import quiet_mmengine
 
 CONFIG = "config.py"
 
@@ -29,21 +27,10 @@ def train(config: dict[str, Any], folder: Path, on_progress: Callable[[float], o
     """Leave `config.py` and `weights.pth` in `folder`, continuing from whatever an earlier call left."""
     if not (folder / WEIGHTS).exists():
         settings = Config({**copy.deepcopy(config), "work_dir": str(folder)})
-        # MMEngine logs to stdout as well as to its log file; stdout is for results.
-        with Path(os.devnull).open("w") as nowhere, contextlib.redirect_stdout(nowhere):
+        with quiet_mmengine():
             runner = Runner.from_cfg(settings)
             runner.register_hook(ProgressHook(on_progress))
-            try:
-                write_text(folder / CONFIG, settings.pretty_text)
-                runner.train()
-            finally:
-                _detach(runner.logger)
+            write_text(folder / CONFIG, settings.pretty_text)
+            runner.train()
     meta = torch.load(folder / WEIGHTS, map_location="cpu", weights_only=True, mmap=True)["meta"]
     return Effort(meta["iter"], meta["seconds"])
-
-
-def _detach(logger: logging.Logger) -> None:
-    """MMEngine keeps the last run's logger for later messages, whose streams are about to close."""
-    for handler in list(logger.handlers):
-        logger.removeHandler(handler)
-        handler.close()

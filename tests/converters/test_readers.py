@@ -36,6 +36,7 @@ def read(folder):
         f"{QUAD},UP,,\n{QUAD},###,,",
         f"0.0,0,4e1,0,+40.,10,.0,10,UP\n{QUAD},###",
         '0, 0, 40, 10, "UP"\n0, 0, 40, 10, "###"',
+        '"0","0","40","10","UP"\n"0","0","40","10","###"',
         '0 0 40 10 "UP"\n0 0 40 10 ###',
         f"{QUAD},####UP\n{QUAD},#######",
     ],
@@ -113,7 +114,7 @@ def test_td500_angle_and_difficult_flag(read):
 
 def test_totaltext_text_edition(read):
     wrapped, word, ignored = read(
-        "x: [[0 20\n 10]], y: [[0 0 10]], ornt: [], transcriptions: [u'caf\\xe9']\r\n"
+        "x: [[0 20\n 10]], y: [[0 0 10]], ornt: [], transcriptions: [u'caf\\xe9']\r"
         "x: [[0 9 9]], y: [[0 0 9]], ornt: [u'h'], transcriptions: [u\"No#1's [a]\"]\n"
         "x: [[0 9 9]], y: [[0 0 9]], ornt: [u'#'], transcriptions: [u'real']\n"
     )
@@ -133,6 +134,7 @@ def test_totaltext_mat_does_not_overflow_its_int16(read):
     ("name", "content", "message"),
     [
         ("a.mat", b"MATLAB 5.0", "Matlab"),
+        ("a.json", "", "broken JSON"),
         ("a.xml", "<a>\n<b></a>", r"a\.xml:2"),
         ("a.json", '{\n"data_list": [', r"a\.json:2"),
         ("a.json", json.dumps({"data_list": [{"img_path": "a.jpg"}]}), "instances"),

@@ -71,7 +71,7 @@ def _coordinate_counts(rows: Sequence[Row], predictions: bool) -> list[int]:
                 _refuse_odd_one_out(rows, with_last_field)
         elif count < min(shortest, 8):
             raise InputError(f"{row.where}: expected at least {shortest} coordinates, found {length}")
-        elif not predictions and length >= shortest + 2 and row.separator == ",":
+        elif not predictions and length >= shortest + 2:
             grouped = _GROUPED_DIGITS.fullmatch(row.text_after(shortest))
             if len(plain) == 1 and (grouped or length == shortest + 2):
                 count = shortest

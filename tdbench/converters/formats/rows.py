@@ -10,6 +10,7 @@ IGNORE_MARK = "###"
 
 _NUMBER = r"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+"
 _FIRST_SEPARATOR = re.compile(rf"{_NUMBER}\s*?([,;\t])")
+_QUOTED_NUMBER = re.compile(rf'"({_NUMBER})"')
 _LEADING_NUMBERS = {
     **{mark: re.compile(rf"(?: *+{_NUMBER} *+(?:{mark}|$))++", re.ASCII) for mark in ",;\t"},
     " ": re.compile(rf"(?:{_NUMBER}(?:\s++|$))++", re.ASCII),
@@ -45,6 +46,8 @@ def split_rows(source: Source) -> list[Row]:
 
 
 def _split_row(where: str, line: str) -> Row:
+    if line.startswith('"'):
+        line = _QUOTED_NUMBER.sub(r"\1", line)
     first = _FIRST_SEPARATOR.match(line)
     separator = first[1] if first else " "
     leading = _LEADING_NUMBERS[separator].match(line)
