@@ -43,6 +43,7 @@ MODELS: dict[str, Overrides] = {
 }
 
 _STRAIGHT_TEXT = {"model.test_cfg.rectangles": True}
+_SMALL_TEXT = {_TEST_SCALE: [1280, 720], "train_dataloader.dataset.pipeline.1.long_side": 1280}
 # Keys are (model, profile, data set), None standing for any. Later entries win.
 _ADJUSTMENTS: dict[tuple[str | None, str | None, str | None], Overrides] = {
     (None, None, "icdar2015"): _STRAIGHT_TEXT,
@@ -51,7 +52,8 @@ _ADJUSTMENTS: dict[tuple[str | None, str | None, str | None], Overrides] = {
     (None, "quick", "generated"): {_TEST_SCALE: [256, 256]},
     (None, "lite", None): {_TEST_SCALE: [800, 800]},
     (None, "lite", "generated"): {_TEST_SCALE: [256, 256]},
-    (None, "lite", "icdar2015"): {_TEST_SCALE: [1280, 720]},
+    (None, "quick", "icdar2015"): _SMALL_TEXT,
+    (None, "lite", "icdar2015"): _SMALL_TEXT,
     (None, "paper", "icdar2013"): {_TEST_SCALE: [1400, 960]},
     (None, "paper", "icdar2015"): {_TEST_SCALE: [2000, 1200]},
     # The longest of Total-Text's training labels.

@@ -6,11 +6,6 @@ from tdbench.core.files import staged
 from tdbench.reports.tables import Table
 
 _COLOURS = {"paper": "#9aa5b1", "stand-in": "#d9822b", "reproduction": "#1f8a54"}
-_LEGEND = {
-    "paper": "quoted from the paper",
-    "stand-in": "measured, not a reproduction",
-    "reproduction": "reproduced",
-}
 
 
 def plot_table(table: Table, target: Path) -> None:
@@ -27,13 +22,19 @@ def plot_table(table: Table, target: Path) -> None:
         labels[position + (0 if measured is None else 0.4)] = line.method
         position += 1.1 if measured is None else 2
 
+    reasons = dict.fromkeys(reason for line in lines for run in line.result.runs for reason in run.departures)
+    legend = {
+        "paper": "quoted from the paper",
+        "stand-in": f"not a reproduction: {', '.join(reasons)}",
+        "reproduction": "reproduced",
+    }
     height = 1 + 0.2 * position
     figure = Figure(figsize=(7.5, height), layout="constrained")
     axes = figure.subplots()
     for kind, placed in bars.items():
         if placed:
             positions, values = zip(*placed, strict=True)
-            drawn = axes.barh(positions, values, height=0.8, color=_COLOURS[kind], label=_LEGEND[kind])
+            drawn = axes.barh(positions, values, height=0.8, color=_COLOURS[kind], label=legend[kind])
             axes.bar_label(drawn, fmt="%.1f", padding=2, fontsize=8)
     axes.set_yticks(list(labels), list(labels.values()), fontsize=9)
     axes.set_xlabel(axis_label, fontsize=9)
