@@ -65,7 +65,7 @@ class Dataset:
         """Why no model can be trained and scored on this copy, if so."""
         for name, split in (("training", self.train), ("test", self.test)):
             if not split.labels.files:
-                return f"{self.title} in {self.folder} has no labelled {name} image"
+                return f"{self.title} in {self.folder.resolve().name}/ has no labelled {name} image"
         return None
 
     def shortfalls(self) -> list[str]:
@@ -86,7 +86,9 @@ class Dataset:
     def __str__(self) -> str:
         sizes = f"{len(self.train.labels.files)} training and {len(self.test.labels.files)} test images"
         shortfalls = self.shortfalls()
-        return f"{self.title}: {self.folder} ({'incomplete: ' + ', '.join(shortfalls) if shortfalls else sizes})"
+        state = f"incomplete: {', '.join(shortfalls)}" if shortfalls else sizes
+        # The name alone, since this line goes into reports that people share.
+        return f"{self.title}: found in {self.folder.resolve().name}/ ({state})"
 
 
 def describe_missing(name: str, reason: str | None = None) -> str:

@@ -14,14 +14,14 @@ from tdbench.core.errors import look_up
 from tdbench.core.files import staged
 from tdbench.core.regions import ImageFile, Region, RegionSet
 
-_NEEDS_QUOTES = re.compile(r'^[\s"]|\s$|,|^####')
+_NEEDS_QUOTES = re.compile(r'^[\s"]|\s$|,|^####|^[-+.\d][-+.\deE]*$')
 
 
 def _icdar_row(region: Region) -> str:
     fields = [f"{value:.10g}" for value in region.points.ravel().tolist()]
     text = IGNORE_MARK if region.ignored else re.sub(r"[\r\n]+", " ", region.text)
-    # Unquoted, a triangle with a number or nothing for text reads as a quadrilateral that was cut short.
-    if _NEEDS_QUOTES.search(text) or (len(region.points) < 4 and not region.ignored):
+    # Unquoted, a triangle without text reads as a quadrilateral that was cut short.
+    if _NEEDS_QUOTES.search(text) or (len(region.points) < 4 and not text and region.score is None):
         text = '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
     if region.score is not None:
         fields.append(f"{region.score:.10g}")

@@ -37,3 +37,18 @@ def test_coco_opens_in_pycocotools(tmp_path):
     assert coco.imgs[1] == {"id": 1, "file_name": "images/a.png", "width": 64, "height": 48}
     assert (word["bbox"], word["area"], coco.annToMask(word).sum()) == ([10, 20, 30, 10], 300, 300)
     assert (word["iscrowd"], ignored["iscrowd"]) == (0, 1)
+
+
+def test_any_mix_of_outlines_and_texts_comes_back(tmp_path):
+    for seed in range(500):
+        check_random_round_trip(tmp_path / str(seed), np.random.default_rng(seed))
+
+
+def check_random_round_trip(tmp_path, random):
+    texts = random.choice([*TEXTS, "###", "100", "0.5"], 3).tolist()
+    outlines = [random.integers(100, 999, (random.choice([3, 4, 4, 5, 6, 16]), 2)).astype(float) for _ in texts]
+    regions = [Region(outline, text, text == "###") for outline, text in zip(outlines, texts, strict=True)]
+    write_regions(RegionSet({"a": regions}), tmp_path / "out", "icdar")
+    assert [(region.points.tolist(), region.text) for region in read_regions(tmp_path / "out")] == [
+        (region.points.tolist(), region.text) for region in regions
+    ]

@@ -14,7 +14,7 @@ from tdbench.core.geometry import box_corners
 from tdbench.core.regions import Region, RegionSet, as_points
 
 _ADELAIDET_SEPARATOR = "####"
-_GROUPED_DIGITS = re.compile(r"\d{1,3}(?:,\d{3})+")
+_GROUPED_DIGITS = re.compile(r"\d{1,3}(?:,\d{3}){1,2}")
 _NOT_FINITE = re.compile(r"[-+]?(?:nan|inf)\b", re.IGNORECASE)
 # More inverted boxes than this suggest x, y, width, height rather than a detector's slips.
 _INVERTED_SHARE = 0.05
@@ -71,7 +71,7 @@ def _coordinate_counts(rows: Sequence[Row], predictions: bool) -> list[int]:
                 _refuse_odd_one_out(rows, with_last_field)
         elif count < min(shortest, 8):
             raise InputError(f"{row.where}: expected at least {shortest} coordinates, found {length}")
-        elif not predictions and length >= shortest + 2:
+        elif not predictions and not row.has_text_field and length >= shortest + 2:
             grouped = _GROUPED_DIGITS.fullmatch(row.text_after(shortest))
             if len(plain) == 1 and (grouped or length == shortest + 2):
                 count = shortest

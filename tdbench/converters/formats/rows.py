@@ -24,6 +24,8 @@ class Row:
     """The leading numeric fields, as written. The last few may turn out to be text."""
     rest: str
     separator: str
+    has_text_field: bool
+    """A field follows the numbers, if only an empty one."""
 
     def text_after(self, count: int) -> str:
         """The transcription, given that the first `count` fields are not part of it."""
@@ -55,4 +57,4 @@ def _split_row(where: str, line: str) -> Row:
         raise InputError(f"{where}: expected UTF-8 text that starts with coordinates, found {line[:40]!r}")
     head, rest = leading[0], line[leading.end() :]
     numbers = head.split() if separator == " " else head.removesuffix(separator).split(separator)
-    return Row(where, numbers, rest, separator)
+    return Row(where, numbers, rest, separator, head.endswith(separator))
