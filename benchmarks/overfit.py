@@ -1,6 +1,6 @@
 """Check that a `paper`-size network can learn: train it on eight real images and score it on the same eight.
 
-Network and losses are the paper's. Image size, optimiser and schedule are cut down to suit a CPU.
+Network and losses are the paper's. Image size, RoI counts, optimiser and schedule are cut down to suit a CPU.
 
     python benchmarks/overfit.py atrr --data ROOT --out runs/overfit-atrr --record results/overfit/atrr.json
 """

@@ -5,7 +5,6 @@ The other rows of the set settle that.
 """
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from tdbench.converters.formats.rows import IGNORE_MARK, Row
@@ -52,7 +51,7 @@ def read_outline_rows(files: dict[str, list[Row]], predictions: bool, coordinate
 
 
 def _coordinate_counts(rows: Sequence[Row], predictions: bool) -> list[int]:
-    plain = Counter(len(row.numbers) // 2 * 2 for row in rows if _ends_in_plain_text(row, predictions))
+    plain = {len(row.numbers) // 2 * 2 for row in rows if _ends_in_plain_text(row, predictions)}
     transcribed = any(row.rest for row in rows)
     with_last_field = sum(bool(row.rest) or len(row.numbers) % 2 for row in rows)
     shortest = min(plain, default=8)
