@@ -66,12 +66,12 @@ class Run:
         return f"{self.dataset.name}-{self.model}-{self.recipe.profile}-{fingerprint_json(self.identity)}"
 
 
-def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], object] = float) -> RunRecord:
+def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], object] = float) -> None:
     """Do whatever of the run `folder` does not hold yet."""
     with claim_folder(folder):
         _require_same_run(run, folder)
         if (folder / RECORD).exists():
-            return RunRecord.load(folder / RECORD)
+            return
         effort = train(run.config, folder, on_progress)
         labels, data = run.dataset.test.labels, run.dataset
         detector = Detector(run.config, folder / WEIGHTS)
@@ -103,7 +103,6 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
             versions={"tdbench": VERSION} | {name: version(name) for name in ("torch", "mmocr", "shapely")},
         )
         record.save(folder / RECORD)
-        return record
 
 
 def with_timing(run: Run, folder: Path) -> RunRecord:

@@ -33,6 +33,7 @@ def run(options: Namespace) -> int:
     from tdbench.bench.plan import make_plan
     from tdbench.bench.repro import carry_out, collect_results, default_jobs
     from tdbench.reports.repro_report import write_report
+    from tdbench.reports.results import distinct_runs
 
     datasets, notes = _gather_data(options.data)
     inform("\n".join(notes))
@@ -47,7 +48,7 @@ def run(options: Namespace) -> int:
         failures = carry_out(plan, options.out, options.jobs or default_jobs(recipe.profile))
         results = collect_results(rows, plan, options.out, failures)
         write_report(results, notes, options.out)
-    for finished in {run.folder: run for result in results for run in result.runs}.values():
+    for finished in distinct_runs(results):
         scores = ", ".join(f"{name} {score.hmean:.1%}" for name, score in finished.record.scores.items())
         print(f"{finished.record.model} on {finished.data_description}, {recipe.profile} profile. Hmean: {scores}")
     print(f"Report: {options.out / 'index.html'}")

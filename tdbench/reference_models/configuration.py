@@ -13,8 +13,10 @@ from typing import Any
 from mmengine import Config
 
 from tdbench.converters.datasets import Dataset, Split
+from tdbench.converters.pair_rules import CTW1500_PAIRS
 from tdbench.core.errors import InputError, look_up
 from tdbench.core.fingerprint import fingerprint_file
+from tdbench.core.record import GENERATED
 from tdbench.reference_models.imagenet import weights_in_folder
 
 Overrides = Mapping[str, Any]
@@ -30,7 +32,7 @@ MODELS: dict[str, Overrides] = {
     "atrr-no-se": {"model.backbone.squeeze_excitation": False},
     "atrr-fixed": {
         "model.shape_head.adaptive": False,
-        "model.shape_head.max_pairs": 7,
+        "model.shape_head.max_pairs": CTW1500_PAIRS,
         "train_dataloader.dataset.pairs": "fixed",
     },
     "contournet": {},
@@ -49,9 +51,9 @@ _ADJUSTMENTS: dict[tuple[str | None, str | None, str | None], Overrides] = {
     (None, None, "icdar2015"): _STRAIGHT_TEXT,
     (None, None, "td500"): _STRAIGHT_TEXT,
     (None, "quick", None): {_TEST_SCALE: [512, 512]},
-    (None, "quick", "generated"): {_TEST_SCALE: [256, 256]},
+    (None, "quick", GENERATED): {_TEST_SCALE: [256, 256]},
     (None, "lite", None): {_TEST_SCALE: [800, 800]},
-    (None, "lite", "generated"): {_TEST_SCALE: [256, 256]},
+    (None, "lite", GENERATED): {_TEST_SCALE: [256, 256]},
     (None, "quick", "icdar2015"): _SMALL_TEXT,
     (None, "lite", "icdar2015"): _SMALL_TEXT,
     (None, "paper", "icdar2013"): {_TEST_SCALE: [1400, 960]},

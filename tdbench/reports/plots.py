@@ -3,6 +3,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from tdbench.core.files import staged
+from tdbench.reports.results import all_departures
 from tdbench.reports.tables import Table
 
 _COLOURS = {"paper": "#9aa5b1", "stand-in": "#d9822b", "reproduction": "#1f8a54"}
@@ -22,7 +23,7 @@ def plot_table(table: Table, target: Path) -> None:
         labels[position + (0 if measured is None else 0.4)] = line.method
         position += 1.1 if measured is None else 2
 
-    reasons = dict.fromkeys(reason for line in lines for run in line.result.runs for reason in run.departures)
+    reasons = all_departures(line.result for line in lines)
     legend = {
         "paper": "quoted from the paper",
         "stand-in": f"not a reproduction: {', '.join(reasons)}",

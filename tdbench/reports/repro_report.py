@@ -8,7 +8,7 @@ from tdbench.core.files import write_text
 from tdbench.reports import escaping
 from tdbench.reports.papers import CITATIONS
 from tdbench.reports.plots import plot_table
-from tdbench.reports.results import RowResult
+from tdbench.reports.results import RowResult, all_departures, distinct_runs
 from tdbench.reports.table_csv import to_csv
 from tdbench.reports.tables import build_tables
 
@@ -28,20 +28,19 @@ def write_report(results: Sequence[RowResult], data_notes: Sequence[str], out: P
     tables = build_tables(results)
     for table in tables:
         plot_table(table, out / "plots" / f"{table.anchor}.svg")
-    runs = {run.folder: run for result in results for run in result.runs}
     context = {
         "tables": tables,
         "citations": CITATIONS,
         "counts": Counter(result.status for result in results),
-        "departures": list(dict.fromkeys(reason for run in runs.values() for reason in run.departures)),
+        "departures": all_departures(results),
         "data_notes": data_notes,
         "runs": [
             (
                 run,
-                folder.relative_to(out).as_posix(),
-                sorted(path.name for path in folder.glob("sample-*.jpg")),
+                run.folder.relative_to(out).as_posix(),
+                sorted(path.name for path in run.folder.glob("sample-*.jpg")),
             )
-            for folder, run in runs.items()
+            for run in distinct_runs(results)
         ],
     }
     write_text(out / "tables.csv", to_csv(results))

@@ -1,5 +1,6 @@
 """A printed row beside what we measured for it, and what that measurement may be called."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,3 +73,12 @@ class RowResult:
         verdict = "Reproduction" if self.status == "reproduction" else "Not a reproduction"
         steps = "" if run.record.training.profile_schedule else f" set to {run.record.training.steps:,} steps"
         return f"{verdict}: measured on {run.data_description}, {run.record.profile} profile{steps}, {self.hardware}"
+
+
+def distinct_runs(results: Iterable[RowResult]) -> list[FinishedRun]:
+    return list({run.folder: run for result in results for run in result.runs}.values())
+
+
+def all_departures(results: Iterable[RowResult]) -> list[str]:
+    """Each reason why some of these rows are not reproductions, once."""
+    return list(dict.fromkeys(reason for run in distinct_runs(results) for reason in run.departures))
