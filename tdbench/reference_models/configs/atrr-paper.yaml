@@ -35,7 +35,7 @@ optim_wrapper:
 train_cfg: {max_iters: 100000, drops: [0.2, 0.6, 0.8]}
 train_dataloader:
   batch_size: 1
-  num_workers: 2
+  num_workers: 8
   dataset:
     pairs: area
     pipeline:

@@ -50,7 +50,7 @@ optim_wrapper:
 train_cfg: {max_iters: 180000, drops: [0.666666, 0.888888], warmup_iters: 500, warmup_from: 0.333333}
 train_dataloader:
   batch_size: 1
-  num_workers: 2
+  num_workers: 8
   dataset:
     pipeline:
       - {type: LoadOCRAnnotations, with_polygon: true}
