@@ -1,4 +1,4 @@
-from tdbench.cli.main import main
+from tdbench.cli.main import run_program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(run_program())

@@ -1,77 +1,56 @@
-"""Where readers meet evaluators: the function behind `tdbench.evaluate` and `tdbench eval`."""
+"""Where readers meet evaluators: the functions behind `tdbench.evaluate` and `tdbench eval`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
-
-from numpy.typing import ArrayLike
+from typing import TYPE_CHECKING, Any
 
 from tdbench.converters.readers import read_regions
 from tdbench.core.errors import InputError
-from tdbench.core.regions import Region, RegionSet, as_points
+from tdbench.core.regions import Region, RegionSet, as_pairs
 from tdbench.core.score import Score
-from tdbench.evaluators.evaluation import score_regions
+from tdbench.evaluators.evaluation import MinScore, Options, score_regions
 
-Regions = str | PathLike[str] | RegionSet | Mapping[Any, Iterable[Region | ArrayLike]]
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
-_OFFICIAL_PROTOCOL = {
-    "box": "deteval",
-    "box-angle": "td500",
-    "td500": "td500",
-    "ctw1500": "ctw1500",
-    "ctw1500-xml": "ctw1500",
-    "totaltext": "totaltext",
-    "totaltext-mat": "totaltext",
-}
+Regions = str | PathLike[str] | RegionSet | Mapping[Any, Iterable["Region | ArrayLike"]]
 
 
-def evaluate(
-    gt: Regions,
-    pred: Regions,
-    protocol: str | None = None,
-    *,
-    gt_format: str | None = None,
-    pred_format: str | None = None,
-    yx: bool = False,
-    min_score: float | None = None,
-    tr: float | None = None,
-    tp: float | None = None,
-) -> Score:
-    """Score predictions against labels.
+def evaluate(gt: Regions, pred: Regions, protocol: str | None = None, **options: Any) -> Score:
+    """Score predictions against labels. The options are those of `evaluate_all`.
 
     Each side is a path, a `RegionSet`, or a mapping from image id to polygons or `Region`s. Without a
-    protocol, the label format picks its data set's official one, and otherwise it is `icdar15`.
+    protocol, label files pick their data set's official one, and otherwise it is `icdar15`.
 
     >>> square = [(0, 0), (10, 0), (10, 10), (0, 10)]
     >>> evaluate({"a": [square], "b": [square]}, {"a": [square]}).recall
     0.5
     """
-    labels, predictions = load_pair(gt, pred, gt_format, pred_format, yx)
-    return evaluate_sets(labels, predictions, [protocol] if protocol else [], min_score, tr, tp)[0]
+    (score,) = evaluate_all(gt, pred, [protocol] if protocol else [], **options).values()
+    return score
 
 
-def evaluate_sets(
-    labels: RegionSet,
-    predictions: RegionSet,
+def evaluate_all(
+    gt: Regions,
+    pred: Regions,
     protocols: Sequence[str],
-    min_score: float | None = None,
+    *,
+    gt_format: str | None = None,
+    pred_format: str | None = None,
+    yx: bool = False,
+    min_score: MinScore = None,
+    curve: bool = False,
     tr: float | None = None,
     tp: float | None = None,
-) -> list[Score]:
-    thresholds = {key: value for key, value in {"tr": tr, "tp": tp}.items() if value is not None}
-    protocols = protocols or [_OFFICIAL_PROTOCOL.get(labels.format, "icdar15")]
-    return score_regions(labels, predictions, protocols, thresholds, min_score)
-
-
-def load_pair(
-    gt: Regions, pred: Regions, gt_format: str | None, pred_format: str | None, yx: bool
-) -> tuple[RegionSet, RegionSet]:
+    iou: float | None = None,
+) -> dict[str, Score]:
+    """The score under each protocol, from one reading and one computation of the overlaps."""
     labels, predictions = _load(gt, gt_format, predictions=False), _load(pred, pred_format, predictions=True)
     if yx:
         swapped = {
-            image: [replace(region, points=region.points[:, ::-1], angle=None) for region in regions]
+            image: [Region(region.points[:, ::-1], region.text, region.ignored, region.score) for region in regions]
             for image, regions in predictions.regions.items()
         }
         predictions = replace(predictions, regions=swapped)
@@ -79,7 +58,10 @@ def load_pair(
         # Two single files are about the same image, whatever they are called.
         renamed = dict(zip(labels.regions, predictions.regions.values(), strict=True))
         predictions = replace(predictions, regions=renamed)
-    return labels, predictions
+    thresholds = {key: value for key, value in {"tr": tr, "tp": tp, "iou": iou}.items() if value is not None}
+    protocols = [protocols] if isinstance(protocols, str) else protocols
+    scores = score_regions(labels, predictions, protocols, Options(thresholds, min_score, curve, hints=True))
+    return {score.protocol: score for score in scores}
 
 
 def _is_file(side: Regions) -> bool:
@@ -87,21 +69,31 @@ def _is_file(side: Regions) -> bool:
 
 
 def _load(side: Regions, format: str | None, predictions: bool) -> RegionSet:
-    if isinstance(side, RegionSet):
-        return side
     if isinstance(side, str | PathLike):
         return read_regions(Path(side), format, predictions)
+    if isinstance(side, RegionSet):
+        return replace(side, regions=_checked(side.regions))
     if not isinstance(side, Mapping):
         raise InputError(f"expected a path or a mapping from image id to polygons, not {type(side).__name__}")
-    return RegionSet(
-        {str(image): [_region(item, f"image {image!r}") for item in items] for image, items in side.items()}
-    )
+    return RegionSet(_checked(side))
 
 
-def _region(item: Region | ArrayLike, where: str) -> Region:
+def _checked(images: Mapping[Any, Iterable["Region | ArrayLike"]]) -> dict[str, list[Region]]:
+    regions = {}
+    for image, items in images.items():
+        where = f"image {image!r}"
+        if str(image) in regions:
+            raise InputError(f"{where} is given twice")
+        # Several toolkits give None for an image without detections.
+        regions[str(image)] = [] if items is None else [_region(item, where) for item in items]
+    return regions
+
+
+def _region(item: "Region | ArrayLike", where: str) -> Region:
     if isinstance(item, Region):
-        return replace(item, points=as_points(item.points, where))
-    points = as_points(item, where)
+        points = as_pairs(item.points, where)
+        return item if points is item.points else replace(item, points=points)
+    points = as_pairs(item, where)
     if len(points) == 2:
         raise InputError(f"{where}: two points are no polygon; give a box as its four corners")
     return Region(points)

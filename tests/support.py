@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tdbench.core.geometry import filled, iou
+from tdbench.core.shapes import filled, iou
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

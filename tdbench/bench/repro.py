@@ -9,7 +9,7 @@ from tdbench.bench.hardware import usable_cores
 from tdbench.bench.plan import Plan
 from tdbench.bench.runs import Run, train_and_score, with_timing
 from tdbench.bench.workers import work_through
-from tdbench.core.record import RECORD, RunRecord
+from tdbench.core.record import RECORD, TrainingRecord
 from tdbench.reference_models.hooks import CHECKPOINT, WEIGHTS
 from tdbench.reports.papers import PaperRow
 from tdbench.reports.results import FinishedRun, RowResult
@@ -36,7 +36,7 @@ def carry_out(plan: Plan, out: Path, jobs: int) -> dict[str, str]:
     jobs = max(min(jobs, len(unfinished)), 1)
     failures = work_through(train_and_score, unfinished, parent, jobs, max(cores // jobs, 1), "Training")
     scored = [run for run in plan.runs if run.name not in failures]
-    untimed = [run for run in scored if RunRecord.load(parent / run.name / RECORD).timing is None]
+    untimed = [run for run in scored if TrainingRecord.load(parent / run.name / RECORD).timing is None]
     return failures | work_through(_time, untimed, parent, 1, cores, "Timing")
 
 
@@ -47,7 +47,7 @@ def _time(run: Run, folder: Path, on_progress: object) -> None:
 def collect_results(rows: Sequence[PaperRow], plan: Plan, out: Path, failures: dict[str, str]) -> list[RowResult]:
     folders = {run.name: out / RUNS_FOLDER / run.name for run in plan.runs}
     finished = {
-        name: FinishedRun(folder, RunRecord.load(folder / RECORD))
+        name: FinishedRun(folder, TrainingRecord.load(folder / RECORD))
         for name, folder in folders.items()
         if (folder / RECORD).exists()
     }

@@ -18,7 +18,7 @@ from tdbench.converters.writers import write_regions
 from tdbench.core.errors import InputError
 from tdbench.core.files import claim_folder, staged, write_text
 from tdbench.core.fingerprint import fingerprint_json
-from tdbench.core.record import RECORD, DataSummary, RunRecord, Timing, Training
+from tdbench.core.record import RECORD, DataSummary, Timing, Training, TrainingRecord
 from tdbench.core.regions import RegionSet
 from tdbench.core.version import VERSION
 from tdbench.evaluators.evaluation import score_regions
@@ -78,7 +78,7 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
         predictions = RegionSet({image: detector(read_bgr(file.path)) for image, file in labels.files.items()})
         write_regions(predictions, folder / PREDICTIONS, "icdar")
         _draw_samples(labels, predictions, folder)
-        record = RunRecord(
+        record = TrainingRecord(
             model=run.model,
             profile=run.recipe.profile,
             data=DataSummary(
@@ -105,9 +105,9 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
         record.save(folder / RECORD)
 
 
-def with_timing(run: Run, folder: Path) -> RunRecord:
+def with_timing(run: Run, folder: Path) -> TrainingRecord:
     """A scored run's record, timed now unless it was already. Call it when nothing else is running."""
-    record = RunRecord.load(folder / RECORD)
+    record = TrainingRecord.load(folder / RECORD)
     if record.timing is None:
         frames = [read_bgr(file.path) for file in _spread(list(run.dataset.test.labels.files.values()), _TIMED_FRAMES)]
         fps = frames_per_second(Detector(run.config, folder / WEIGHTS), frames)

@@ -1,35 +1,50 @@
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from tdbench.cli import convert, evaluate, repro, train
 from tdbench.core.errors import InputError, TrainingError
 from tdbench.core.version import VERSION
 
-_COMMANDS = {"eval": evaluate, "convert": convert, "train": train, "repro": repro}
+_MODULES = {"eval": "evaluate", "rrc": "rrc", "convert": "convert", "train": "train", "repro": "repro"}
+_BRIEF_COMMANDS = ("eval", "rrc")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # The competition's instructions print their options with an en dash, and scripts copy them.
+    arguments = ["-" + word[1:] if word[:1] == "–" else word for word in (arguments or sys.argv[1:])]
     parser = argparse.ArgumentParser(prog="tdbench", description="Benchmarks for scene-text detection.")
     parser.add_argument("--version", action="version", version=f"tdbench {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, module in _COMMANDS.items():
+    for name in [name for name in arguments[:1] if name in _MODULES] or _MODULES:
+        module = import_module(f"tdbench.cli.{_MODULES[name]}")
         summary, _, example = (module.__doc__ or "").partition("\n\n")
-        module.add_arguments(
-            commands.add_parser(
-                name,
-                help=summary,
-                description=summary,
-                epilog=f"example:\n{example}",
-                formatter_class=argparse.RawDescriptionHelpFormatter,
-            )
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            epilog=f"example:\n{example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
         )
+        command.set_defaults(run=module.run)
+        module.add_arguments(command)
     options = parser.parse_args(arguments)
     try:
-        return _COMMANDS[options.command].run(options)
+        return options.run(options)
     except (InputError, OSError, TrainingError) as error:
         print(f"tdbench {options.command}: error: {error}", file=sys.stderr)
         return 1 if isinstance(error, TrainingError) else 2
     except KeyboardInterrupt:
         print(f"tdbench {options.command}: interrupted", file=sys.stderr)
         return 130
+
+
+def run_program() -> int:
+    """`main` for a process of its own."""
+    if sys.argv[1:2] and sys.argv[1] in _BRIEF_COMMANDS:
+        # Scoring makes many objects and no cycles, so searching for them, now or at exit, is wasted time.
+        gc.disable()
+    status = main()
+    gc.freeze()
+    return status

@@ -7,8 +7,9 @@ import numpy as np
 
 from tdbench.converters.pairing import pair_outline, pairs_cross, to_outline, to_pairs
 from tdbench.core.errors import look_up
-from tdbench.core.geometry import filled, iou, signed_area
+from tdbench.core.geometry import signed_area
 from tdbench.core.regions import Floats, RegionSet
+from tdbench.core.shapes import filled, iou
 
 CTW1500_PAIRS = 7
 KEPT_SHARE = 0.93

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from tdbench.core.geometry import filled, ratio, signed_area
+from tdbench.core.geometry import ratio, signed_area
 from tdbench.core.regions import Floats
+from tdbench.core.shapes import filled
 
 # Longer outlines are contours from a tracer; trying all their edges as ends would take quadratic time.
 _MOST_END_CANDIDATES = 24

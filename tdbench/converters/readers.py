@@ -1,19 +1,64 @@
 """The table of formats, and how one is recognised from content."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from tdbench.converters.formats import ctw1500, mmocr, totaltext, turned_boxes
-from tdbench.converters.formats.outline_rows import read_outline_rows
-from tdbench.converters.formats.rows import Row, split_rows
-from tdbench.converters.sources import Source, image_id, load_sources
+from tdbench.converters.formats import coco, ctw1500, mmocr, totaltext, turned_boxes
+from tdbench.converters.formats.documents import parse_json
+from tdbench.converters.formats.outline_rows import read_outline_rows, refuse_misplaced_scores
+from tdbench.converters.formats.rows import Rows
+from tdbench.converters.formats.tables import as_table, read_table
+from tdbench.converters.sources import Source, load_sources
 from tdbench.core.errors import InputError, look_up
 from tdbench.core.regions import Region, RegionSet
 
 T = TypeVar("T")
-RowFiles = dict[str, list[Row]]
+
+ROW_FORMATS: dict[str, Callable[[Rows, bool], RegionSet]] = {
+    "box": partial(read_outline_rows, coordinates=4),
+    "quad": partial(read_outline_rows, coordinates=8),
+    "polygon": partial(read_outline_rows, coordinates=None),
+    "box-angle": turned_boxes.read_box_angle_rows,
+    "td500": turned_boxes.read_td500_rows,
+    "ctw1500": ctw1500.read_offset_rows,
+}
+FILE_FORMATS: dict[str, Callable[[Source], Iterable[tuple[str, list[Region]]]]] = {
+    "ctw1500-xml": ctw1500.read_xml,
+    "totaltext": totaltext.read_text_edition,
+    "totaltext-mat": totaltext.read_mat,
+}
+JSON_FORMATS = {"mmocr": mmocr, "coco": coco}
+FORMATS = {**ROW_FORMATS, **FILE_FORMATS, **JSON_FORMATS}
+_JSON = "json"
+_FORMAT_OF_SUFFIX = {".xml": "ctw1500-xml", ".mat": "totaltext-mat", ".json": _JSON, ".gt": "td500"}
+
+
+def read_regions(path: Path, format: str | None = None, predictions: bool = False) -> RegionSet:
+    """Read a folder, zip archive or file, recognising its format unless one is named.
+
+    In `predictions`, a number after the coordinates is a score; in labels it is a transcription.
+    """
+    return read_sources(load_sources(path), format, predictions)
+
+
+def read_sources(sources: list[Source], format: str | None = None, predictions: bool = False) -> RegionSet:
+    if format:
+        look_up(FORMATS, format, "format")
+    sources, skipped = _of_one_kind(sources)
+    format = format or _recognise_files(sources)
+    if format in FILE_FORMATS:
+        entries = ((source.name, *entry) for source in sources for entry in FILE_FORMATS[format](source))
+        regions = RegionSet(_by_image(entries), format=format)
+    elif format == _JSON or format in JSON_FORMATS:
+        regions = _read_json(sources, format)
+    else:
+        regions = _read_text(sources, format, predictions)
+    if skipped:
+        regions.warnings.append(f"{len(skipped)} files of another kind were skipped (first: {skipped[0].name})")
+    return regions
 
 
 def _by_image(entries: Iterable[tuple[str, str, T]]) -> dict[str, T]:
@@ -27,58 +72,26 @@ def _by_image(entries: Iterable[tuple[str, str, T]]) -> dict[str, T]:
     return contents
 
 
-def _each_row(read_row: Callable[[Row], Region], name: str, files: RowFiles, predictions: bool) -> RegionSet:
-    return RegionSet({image: list(map(read_row, rows)) for image, rows in files.items()}, format=name)
+def _read_json(sources: Sequence[Source], format: str) -> RegionSet:
+    entries = []
+    for source in sources:
+        document = parse_json(source)
+        format = _recognise_document(source, document) if format == _JSON else format
+        entries += [(source.name, *entry) for entry in JSON_FORMATS[format].read_document(source, document)]
+    return RegionSet(_by_image(entry[:3] for entry in entries), {image: file for _, image, _, file in entries}, format)
 
 
-def _each_file(
-    read_file: Callable[[Source], Iterable[tuple[str, list[Region]]]], name: str, sources: Sequence[Source]
-) -> RegionSet:
-    entries = ((source.name, *entry) for source in sources for entry in read_file(source))
-    return RegionSet(_by_image(entries), format=name)
-
-
-def _read_mmocr(sources: Sequence[Source]) -> RegionSet:
-    entries = [(source.name, *entry) for source in sources for entry in mmocr.read_json(source)]
-    files = {image: file for _, image, _, file in entries}
-    return RegionSet(_by_image(entry[:3] for entry in entries), files, "mmocr")
-
-
-ROW_FORMATS: dict[str, Callable[[RowFiles, bool], RegionSet]] = {
-    "box": partial(read_outline_rows, coordinates=4),
-    "quad": partial(read_outline_rows, coordinates=8),
-    "polygon": partial(read_outline_rows, coordinates=None),
-    "box-angle": partial(_each_row, turned_boxes.read_box_angle_row, "box-angle"),
-    "td500": partial(_each_row, turned_boxes.read_td500_row, "td500"),
-    "ctw1500": partial(_each_row, ctw1500.read_offset_row, "ctw1500"),
-}
-FILE_FORMATS: dict[str, Callable[[Sequence[Source]], RegionSet]] = {
-    "ctw1500-xml": partial(_each_file, ctw1500.read_xml, "ctw1500-xml"),
-    "totaltext": partial(_each_file, totaltext.read_text_edition, "totaltext"),
-    "totaltext-mat": partial(_each_file, totaltext.read_mat, "totaltext-mat"),
-    "mmocr": _read_mmocr,
-}
-FORMATS = {**ROW_FORMATS, **FILE_FORMATS}
-_FORMAT_OF_SUFFIX = {".xml": "ctw1500-xml", ".mat": "totaltext-mat", ".json": "mmocr", ".gt": "td500"}
-
-
-def read_regions(path: Path, format: str | None = None, predictions: bool = False) -> RegionSet:
-    """Read a folder, zip archive or file, recognising its format unless one is named.
-
-    In `predictions`, a number after the coordinates is a score; in labels it is a transcription.
-    """
-    if format:
-        look_up(FORMATS, format, "format")
-    sources, skipped = _of_one_kind(load_sources(path))
-    format = format or _recognise_files(sources)
-    if format in FILE_FORMATS:
-        regions = FILE_FORMATS[format](sources)
-    else:
-        files = _by_image((source.name, image_id(source.name), split_rows(source)) for source in sources)
-        rows = [row for file in files.values() for row in file]
-        regions = ROW_FORMATS[format or _recognise_rows(rows, predictions)](files, predictions)
-    if skipped:
-        regions.warnings.append(f"{len(skipped)} files of another kind were skipped (first: {skipped[0].name})")
+def _read_text(sources: Sequence[Source], format: str | None, predictions: bool) -> RegionSet:
+    headed = (source for source in sources if not source.data.removeprefix(BOM_UTF8)[:1].isdigit())
+    tables = {table.source.name: table for table in map(as_table, headed) if table}
+    plain = [source for source in sources if source.name not in tables]
+    rows = Rows(plain)
+    entries = [(name, *entry) for name, table in tables.items() for entry in read_table(table, rows.warnings)]
+    images = _by_image([*((source.name, source.image, []) for source in plain), *entries])
+    regions = ROW_FORMATS[format or _recognise_rows(rows, predictions)](rows, predictions)
+    regions.regions = images | regions.regions
+    if tables and not len(rows):
+        regions.format = next(iter(tables.values())).format
     return regions
 
 
@@ -98,24 +111,28 @@ def _recognise_files(sources: Sequence[Source]) -> str | None:
     return "totaltext" if first and totaltext.looks_like_text_edition(first) else None
 
 
-def _recognise_rows(rows: Sequence[Row], predictions: bool) -> str:
-    sample = rows[:: len(rows) // 50 + 1]
+def _recognise_document(source: Source, document: Any) -> str:
+    for name, format in JSON_FORMATS.items():
+        if format.looks_like(document):
+            return name
+    raise InputError(f"{source.name}: this JSON is in none of the formats {', '.join(JSON_FORMATS)}")
 
-    def most(test: Callable[[Row], bool]) -> bool:
-        return 2 * sum(map(test, sample)) > len(sample)
 
-    if most(ctw1500.looks_like_offsets):
+def _recognise_rows(rows: Rows, predictions: bool) -> str:
+    if 2 * ctw1500.look_like_offsets(rows).sum() > len(rows):
         return "ctw1500"
-    if most(turned_boxes.looks_like_td500):
+    if 2 * turned_boxes.look_like_td500(rows).sum() > len(rows):
         return "td500"
-    if most(turned_boxes.looks_like_box_angle):
-        fifth = [row.numbers[4] for row in rows if turned_boxes.looks_like_box_angle(row)]
-        if any(float(number) < 0 for number in fifth):
+    if 2 * (turned := turned_boxes.look_like_box_angle(rows)).sum() > len(rows):
+        fifth = rows.column(4)[turned]
+        if (fifth < 0).any():
             return "box-angle"
-        if predictions or any("." in number for number in fifth):
+        if predictions or (fifth % 1).any():
             option = "--pred-format" if predictions else "--gt-format"
             raise InputError(
-                f"{rows[0].where}: the fifth number could be {'a score' if predictions else 'text'} or an "
-                f"angle; name the format, as in {option} box or {option} box-angle"
+                f"{rows.where(turned.argmax())}: the fifth number could be {'a score' if predictions else 'text'} "
+                f"or an angle; name the format, as in {option} box or {option} box-angle"
             )
+    if predictions:
+        refuse_misplaced_scores(rows)
     return "polygon"

@@ -1,86 +1,92 @@
 """The label files in a folder, a zip archive or a single file."""
 
-import io
 import os
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from typing import NamedTuple
 
 from tdbench.core.errors import InputError
+from tdbench.core.limits import MAX_BYTES
 
 LABEL_SUFFIXES = (".txt", ".csv", ".tsv", ".gt", ".mat", ".xml", ".json")
-MAX_BYTES = 2**31
 
-_ROLE_PREFIX = re.compile(r"^(?:poly_gt_|gt_|res_)+", re.IGNORECASE)
-_FILE_SUFFIX = re.compile(r"(?:\.(?:txt|csv|tsv|gt|mat|xml|json|jpe?g|png|bmp|gif|tiff?|webp))+$", re.IGNORECASE)
+_IMAGE_ID = re.compile(
+    r"(?:poly_gt_|gt_|res_)*(.*?)(?:\.(?:txt|csv|tsv|gt|mat|xml|json|jpe?g|png|bmp|gif|tiff?|webp))*", re.I | re.S
+)
+_STRAY = re.compile(r"/(?:\.(?!\.?/)|~\$|__macosx|(?:readme|licen[cs]e|log|notes|classes)\.\w+$)")
 
 
 def image_id(file_name: str) -> str:
     """The name that an image shares with its label and prediction files: `gt_img_1.txt` gives `img_1`."""
     name = file_name.replace("\\", "/").rpartition("/")[2]
-    return _ROLE_PREFIX.sub("", _FILE_SUFFIX.sub("", name))
+    return found[1] if (found := _IMAGE_ID.fullmatch(name)) else name
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     name: str
     data: bytes
+    image: str
+    """The id that the file's name gives."""
 
     @property
     def suffix(self) -> str:
         return "." + self.name.rpartition(".")[2].lower()
 
-    @cached_property
+    @property
     def text(self) -> str:
-        return io.TextIOWrapper(io.BytesIO(self.data), "utf-8-sig", errors="replace").read()
-
-    def lines(self) -> Iterator[tuple[str, str]]:
-        """Each line that holds something, with its place for messages."""
-        for number, line in enumerate(self.text.split("\n"), start=1):
-            if line.strip(" \t,;\x1a"):
-                yield f"{self.name}:{number}", line.strip()
+        """With every kind of line end as a line feed."""
+        return self.data.decode("utf-8", "replace").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def load_sources(path: Path) -> list[Source]:
     if path.is_dir():
-        return _from_folder(path)
-    if not path.exists():
+        files = sorted(_label_files_below(str(path)))
+    elif not path.exists():
         raise InputError(f"{path}: no such file or folder")
-    if path.suffix.lower() == ".zip":
+    elif path.suffix.lower() == ".zip":
         return _from_zip(path)
-    _check_size(path, path.stat().st_size)
-    return [Source(str(path), path.read_bytes())]
+    else:
+        files = [str(path)]
+    _check_size(path, sum(map(os.path.getsize, files)))
+    return list(map(_from_file, files))
 
 
-def _from_folder(folder: Path) -> list[Source]:
-    files = sorted(
-        Path(parent, name)
-        for parent, _, names in os.walk(folder)
-        for name in names
-        if _is_label_file(Path(parent, name).relative_to(folder).as_posix())
-    )
-    _check_size(folder, sum(file.stat().st_size for file in files))
-    return [Source(str(file), file.read_bytes()) for file in files]
+def _from_file(name: str) -> Source:
+    with open(name, "rb", buffering=0) as file:  # noqa: PTH123  A Path would cost as much as the reading.
+        return Source(name, file.read(), image_id(name))
+
+
+def _label_files_below(folder: str) -> Iterator[str]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False) and not _STRAY.search(f"/{entry.name.lower()}/"):
+                yield from _label_files_below(entry.path)
+            elif _is_label_file(entry.name):
+                yield entry.path
 
 
 def _from_zip(path: Path) -> list[Source]:
+    place = str(path)
     try:
         with zipfile.ZipFile(path) as archive:
             members = [member for member in archive.infolist() if _is_label_file(member.filename)]
             _check_size(path, sum(member.file_size for member in members))
-            return [Source(f"{path}/{member.filename}", archive.read(member)) for member in members]
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            # Asking for the stated size keeps a member that understates it from being unpacked whole.
+            return [
+                Source(f"{place}/{each.filename}", archive.open(each).read(each.file_size + 1), image_id(each.filename))
+                for each in members
+            ]
+    except InputError:
+        raise
+    except Exception as error:  # zipfile and each decompressor report damage in their own ways.
         raise InputError(f"{path}: cannot read the archive ({error})") from None
 
 
 def _is_label_file(name: str) -> bool:
-    path = PurePosixPath(name)
-    hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
-    return name.lower().endswith(LABEL_SUFFIXES) and not hidden and path.stem.lower() not in ("readme", "license")
+    name = "/" + name.lower().replace("\\", "/")
+    return name.endswith(LABEL_SUFFIXES) and not _STRAY.search(name)
 
 
 def _check_size(path: Path, size: int) -> None:

@@ -1,19 +1,34 @@
 import re
+import unicodedata
 from collections.abc import Collection
 
-_NUMBERED = re.compile(r"^(?:img|image)?[_-]?0*(?=\d+$)")
+_ROLES = r"(?:gt|res|results?|preds?|predictions?|dets?|detections?|labels?|out|output|boxes|polys?)"
+_DECORATION = rf"^(?:{_ROLES}[-_. ])+|(?:[-_. ]{_ROLES})+$"
+_NUMBERED = r"^(?:img|image)?[-_ ]?0*(?=\d+$)"
+_CONVINCING_SHARE = 0.9
 
 
 def match_names(wanted: Collection[str], offered: Collection[str]) -> dict[str, str]:
     """Map wanted image ids to the offered ids that mean the same image.
 
-    Case, an `img` prefix and leading zeros may differ, but only if that explains one whole side:
-    a partial match of that kind is more likely two unrelated numberings.
+    Case, words such as `pred_` or `img_` and leading zeros may differ, but only if that explains nearly all of one
+    side: a partial match of that kind is more likely two unrelated numberings.
     """
     exact = {name: name for name in wanted if name in offered}
-    if len(exact) == min(len(wanted), len(offered)):
+    possible = min(len(wanted), len(offered))
+    if len(exact) == possible:
         return exact
-    wanted_keys, offered_keys = ({_NUMBERED.sub("", name.lower()): name for name in side} for side in (wanted, offered))
+    wanted_keys, offered_keys = ({_essence(name): name for name in side} for side in (wanted, offered))
     loose = {name: offered_keys[key] for key, name in wanted_keys.items() if key in offered_keys}
     distinct = len(wanted_keys) == len(wanted) and len(offered_keys) == len(offered)
-    return loose if distinct and len(loose) == min(len(wanted), len(offered)) else exact
+    return loose if distinct and len(loose) >= _CONVINCING_SHARE * possible else exact
+
+
+def _essence(name: str) -> str:
+    # macOS stores accents as separate characters.
+    return re.sub(_NUMBERED, "", re.sub(_DECORATION, "", unicodedata.normalize("NFC", name).lower()))
+
+
+def some_of(names: Collection[str]) -> str:
+    first = [name for name, _ in zip(names, range(3), strict=False)]
+    return ", ".join(first) + (", …" if len(names) > 3 else "") if names else "no image"

@@ -1,16 +1,18 @@
-"""The run record: what one trained model scored, on what, and how it was made."""
+"""The run record: what a detector scored on each image and, for our own, how it was trained."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from tdbench.core.errors import InputError
 from tdbench.core.files import write_text
-from tdbench.core.score import Score
+from tdbench.core.score import CurvePoint, ImageCounts, Score
 
 RECORD = "record.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Version 2 only added fields.
+_READABLE_VERSIONS = (1, 2)
 GENERATED = "generated"
 """The name of the data set that stands in for the real ones."""
 
@@ -46,42 +48,74 @@ class Timing:
     threads: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RunRecord:
     model: str
-    profile: str
-    data: DataSummary
-    training: Training
     scores: dict[str, Score]
     """By protocol."""
-    scores_by_size: dict[str, dict[str, Score]]
-    """By protocol, then by size class."""
-    config: dict[str, Any]
     versions: dict[str, str]
     timing: Timing | None = None
 
     def save(self, path: Path) -> None:
-        write_text(path, json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n")
+        stored = {"format_version": FORMAT_VERSION} | {each.name: getattr(self, each.name) for each in fields(self)}
+        # One line an image keeps records small, and their diffs readable.
+        images = ",\n".join(
+            "  " + json.dumps({"protocol": name, **dict(zip(ImageCounts._fields, row, strict=True))})
+            for name, score in self.scores.items()
+            for row in zip(*score.per_image or (), strict=True)
+        )
+        head = json.dumps(stored, indent=1, default=_as_plain_data).removesuffix("\n}")
+        write_text(path, f'{head},\n "per_image": [\n{images}\n ]\n}}\n')
 
     @classmethod
-    def load(cls, path: Path) -> "RunRecord":
+    def load(cls, path: Path) -> Self:
         try:
-            fields = json.loads(path.read_text(encoding="utf-8"))
-            if (version := fields.pop("format_version")) != FORMAT_VERSION:
-                raise ValueError(f"it has format version {version}, and this tdbench reads {FORMAT_VERSION}")
-            return cls(
-                **fields
-                | {
-                    "data": DataSummary(**fields["data"]),
-                    "training": Training(**fields["training"]),
-                    "timing": fields["timing"] and Timing(**fields["timing"]),
-                    "scores": _scores(fields["scores"]),
-                    "scores_by_size": {name: _scores(sizes) for name, sizes in fields["scores_by_size"].items()},
-                }
-            )
+            stored = json.loads(path.read_text(encoding="utf-8-sig"))
+            if (version := stored.pop("format_version")) not in _READABLE_VERSIONS:
+                raise ValueError(f"it has format version {version}, and this tdbench reads up to {FORMAT_VERSION}")
+            record = _from_plain_data(stored)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise InputError(f"{path}: cannot read the run record ({error})") from None
+        if not isinstance(record, cls):
+            raise InputError(f"{path}: this is not the record of a training run")
+        return record
 
 
-def _scores(stored: dict[str, dict[str, Any]]) -> dict[str, Score]:
-    return {name: replace(Score(**score), warnings=tuple(score["warnings"])) for name, score in stored.items()}
+@dataclass(frozen=True, kw_only=True)
+class TrainingRecord(RunRecord):
+    profile: str
+    data: DataSummary
+    training: Training
+    scores_by_size: dict[str, dict[str, Score]]
+    """By protocol, then by size class."""
+    config: dict[str, Any]
+
+
+def _as_plain_data(value: Any) -> Any:
+    if isinstance(value, Score):
+        return value.summary()
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    raise TypeError(f"cannot store {type(value).__name__} in a run record")
+
+
+def _from_plain_data(stored: dict[str, Any]) -> RunRecord:
+    images = stored.pop("per_image", [])
+    stored["timing"] = stored["timing"] and Timing(**stored["timing"])
+    stored["scores"] = {
+        name: _score(score, [row for row in images if row["protocol"] == name])
+        for name, score in stored["scores"].items()
+    }
+    if "training" not in stored:
+        return RunRecord(**stored)
+    stored["data"], stored["training"] = DataSummary(**stored["data"]), Training(**stored["training"])
+    for sizes in stored["scores_by_size"].values():
+        sizes.update({size: _score(score, []) for size, score in sizes.items()})
+    return TrainingRecord(**stored)
+
+
+def _score(stored: dict[str, Any], images: list[dict[str, Any]]) -> Score:
+    stored["warnings"], stored["hints"] = tuple(stored["warnings"]), tuple(stored.get("hints", ()))
+    stored["curve"] = tuple(CurvePoint(**point) for point in stored.get("curve", ()))
+    columns = ([row[column] for row in images] for column in ImageCounts._fields)
+    return Score(**stored, per_image=ImageCounts(*columns) if images else None)

@@ -1,17 +1,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tdbench.core.errors import InputError
+from tdbench.core.limits import MAX_COORDINATE, MAX_VERTICES
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
-
-MAX_COORDINATE = 1e8
 
 
 @dataclass(slots=True, eq=False)
@@ -44,17 +44,25 @@ class RegionSet:
     warnings: list[str] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[Region]:
-        return (region for regions in self.regions.values() for region in regions)
+        return chain.from_iterable(self.regions.values())
 
 
-def as_points(values: ArrayLike, where: str) -> Floats:
-    """Check a flat or nested list of x, y coordinates; `where` names it in errors."""
+def as_pairs(values: ArrayLike, where: str) -> Floats:
+    """A flat or nested list of x, y coordinates as an array of points; `where` names it in errors."""
     try:
         points = np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise InputError(f"{where}: the outline is not a list of numbers") from None
     if not points.size or points.size % 2 or (points.ndim > 1 and points.shape[-1] != 2):
         raise InputError(f"{where}: expected x, y pairs, found numbers of shape {points.shape}")
+    return points if points.ndim == 2 else points.reshape(-1, 2)
+
+
+def as_points(values: ArrayLike, where: str) -> Floats:
+    """As `as_pairs`, and within the limits."""
+    points = as_pairs(values, where)
+    if len(points) > MAX_VERTICES:
+        raise InputError(f"{where}: {len(points):,} vertices exceed the limit of {MAX_VERTICES:,}")
     if not abs(points).max() <= MAX_COORDINATE:
         raise InputError(f"{where}: coordinates must be finite and within ±{MAX_COORDINATE:,.0f}")
-    return points.reshape(-1, 2)
+    return points

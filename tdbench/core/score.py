@@ -1,4 +1,25 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+
+class ImageCounts(NamedTuple):
+    """One entry an image in each list. Recall is the sum of its credit over the sum of its total; so is precision."""
+
+    image: list[str]
+    gt_care: list[int]
+    det_care: list[int]
+    matched: list[int]
+    recall_credit: list[float]
+    recall_total: list[int]
+    precision_credit: list[float]
+    precision_total: list[int]
+
+
+class CurvePoint(NamedTuple):
+    min_score: float
+    precision: float
+    recall: float
+    hmean: float
 
 
 @dataclass(frozen=True)
@@ -16,9 +37,29 @@ class Score:
     matched: int
     """Labelled regions that were matched."""
     warnings: tuple[str, ...] = ()
+    ap: float | None = None
+    """Average precision, where detections have scores and the protocol matches one to one."""
+    min_score: float | None = None
+    tuned: bool = False
+    """Whether `min_score` was chosen for the best Hmean on this very set."""
+    below_min_score: int = 0
+    edition: str | None = None
+    """The published labels that these are, if known."""
+    hints: tuple[str, ...] = ()
+    """Likely causes of a low score."""
+    curve: tuple[CurvePoint, ...] = field(default=(), repr=False)
+    per_image: ImageCounts | None = field(default=None, repr=False)
+
+    def summary(self) -> dict[str, Any]:
+        """All but the counts of each image, as plain data."""
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "per_image"}
+        return values | {"curve": [point._asdict() for point in self.curve]}
 
     def __str__(self) -> str:
-        return (
-            f"{self.protocol}: precision {self.precision:.2%}, recall {self.recall:.2%}, "
-            f"Hmean {self.hmean:.2%}  [{self.signature}]"
-        )
+        figures = f"precision {self.precision:.2%}, recall {self.recall:.2%}, Hmean {self.hmean:.2%}"
+        if self.min_score is not None:
+            origin = "tuned on this set, " if self.tuned else ""
+            figures += f" at scores from {self.min_score:g} ({origin}{self.below_min_score} detections dropped)"
+        if self.ap is not None:
+            figures += f", AP {self.ap:.2%}"
+        return f"{self.protocol}: {figures}  [{self.signature}]"

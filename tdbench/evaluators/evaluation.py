@@ -3,81 +3,109 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from tdbench.core.errors import InputError, look_up
+import numpy as np
+
+from tdbench.core.errors import InputError
 from tdbench.core.fingerprint import fingerprint_labels
-from tdbench.core.names import match_names
-from tdbench.core.regions import Region, RegionSet
+from tdbench.core.regions import RegionSet
 from tdbench.core.score import Score
+from tdbench.evaluators.editions import official_protocol, recognise_edition
+from tdbench.evaluators.image_pairing import line_up
 from tdbench.evaluators.overlaps import Overlaps
-from tdbench.evaluators.protocols import PROTOCOLS, apply_protocol
+from tdbench.evaluators.protocols import PROTOCOLS, check_settings, signature
+from tdbench.evaluators.ranking import average_precision, spread_of_scores, trace_curve
+
+MinScore = float | Literal["best"] | None
+
+_SUSPICIOUS_HMEAN = 0.5
 
 
-def check_settings(protocols: Sequence[str], thresholds: Mapping[str, float]) -> None:
-    settable = {key for name in protocols for key in look_up(PROTOCOLS, name, "protocol").thresholds}
-    for key, value in thresholds.items():
-        if key not in settable:
-            raise InputError(f"{key} does not apply to {', '.join(protocols)}")
-        if not 0 < value <= 1:
-            raise InputError(f"{key} must be above 0 and at most 1, not {value}")
+class Options(NamedTuple):
+    thresholds: Mapping[str, float] = {}
+    min_score: MinScore = None
+    curve: bool = False
+    hints: bool = False
+
+
+_OFFICIAL = Options()
 
 
 def score_regions(
-    labels: RegionSet,
-    predictions: RegionSet,
-    protocols: Sequence[str],
-    thresholds: Mapping[str, float] | None = None,
-    min_score: float | None = None,
+    labels: RegionSet, predictions: RegionSet, protocols: Sequence[str], options: Options = _OFFICIAL
 ) -> list[Score]:
-    """One score a protocol. The labels define the images; one without predictions counts as missed."""
-    check_settings(protocols, thresholds or {})
-    detections, pairing_warnings = _detections_by_label_image(labels, predictions)
-    if min_score is not None:
-        detections = _at_least(detections, min_score)
-    overlaps = Overlaps(list(labels.regions.values()), detections)
-    warnings = (*labels.warnings, *predictions.warnings, *pairing_warnings, *_shape_warnings(overlaps))
-    inputs = {"score": "all" if min_score is None else min_score, "gt": fingerprint_labels(labels)}
-    scores = (apply_protocol(name, overlaps, thresholds or {}, inputs) for name in protocols)
-    return [replace(score, warnings=warnings + score.warnings) for score in scores]
+    """One score a protocol, from one computation of the overlaps. Without any, the labels' official one."""
+    overlaps, warnings = line_up(labels, predictions)
+    edition, fingerprint = recognise_edition(overlaps.gt), fingerprint_labels(labels)
+    protocols = protocols or [official_protocol(labels.format, edition)]
+    check_settings(protocols, options.thresholds)
+    _check_scores(overlaps, options)
+    scores = []
+    for name in dict.fromkeys(protocols):
+        digest = fingerprint_labels(labels, with_text=True) if PROTOCOLS[name].counts_characters else fingerprint
+        scores.append(_score(name, overlaps, options, digest))
+
+    hints = hints_for(overlaps, min(score.hmean for score in scores)) if options.hints else ()
+    title = edition.describe(fingerprint) if edition else None
+    return [replace(score, warnings=(*warnings, *score.warnings), hints=hints, edition=title) for score in scores]
 
 
-def _detections_by_label_image(labels: RegionSet, predictions: RegionSet) -> tuple[list[list[Region]], list[str]]:
-    images = labels.regions
-    if not images:
-        raise InputError("the ground truth holds no images")
-    names = match_names(images, predictions.regions)
-    if not names:
-        raise InputError(
-            f"0 of {len(images)} images paired: the labels are for {_some(list(images))}, "
-            f"the predictions for {_some(list(predictions.regions))}"
-        )
-    warnings = []
-    if missing := [image for image in images if image not in names]:
-        warnings.append(
-            f"{len(missing)} of {len(images)} images have no predictions and count as missed ({_some(missing)})"
-        )
-    if strays := sorted(predictions.regions.keys() - names.values()):
-        warnings.append(f"predictions for {len(strays)} images without labels were left out ({_some(strays)})")
-    return [predictions.regions[names[image]] if image in names else [] for image in images], warnings
+def hints_for(overlaps: Overlaps, hmean: float) -> tuple[str, ...]:
+    if hmean >= _SUSPICIOUS_HMEAN:
+        return ()
+    from tdbench.evaluators.hints import explain_low_score
+
+    return tuple(explain_low_score(overlaps))
 
 
-def _at_least(detections: list[list[Region]], min_score: float) -> list[list[Region]]:
-    if not math.isfinite(min_score):
-        raise InputError(f"the minimum score must be finite, not {min_score}")
-    if any(region.score is None for image in detections for region in image):
-        raise InputError("a minimum score was given, but the predictions have no scores")
-    return [[region for region in image if (region.score or 0) >= min_score] for image in detections]
+def _check_scores(overlaps: Overlaps, options: Options) -> None:
+    least = options.min_score
+    if least not in (None, "best") and (isinstance(least, str) or not math.isfinite(least or 0)):
+        raise InputError(f"the minimum score must be a finite number or 'best', not {least!r}")
+    if (least is not None or options.curve) and len(overlaps.det) and not overlaps.det.scored:
+        wish = "a curve was asked for" if options.curve else "a minimum score was given"
+        raise InputError(f"{wish}, but the predictions have no scores")
 
 
-def _shape_warnings(overlaps: Overlaps) -> list[str]:
-    warnings = []
-    for name, side in (("labels", overlaps.gt), ("detections", overlaps.det)):
-        if invalid := int((~side.valid & ~side.ignored).sum()):
-            warnings.append(f"{invalid} {name} are degenerate or cross themselves")
-    if overlaps.gt.ignored.all():
-        warnings.append("nothing was scored: the labels hold no text that is not ignored")
-    return warnings
+def _score(name: str, overlaps: Overlaps, options: Options, fingerprint: str) -> Score:
+    protocol, scores, scored = PROTOCOLS[name], overlaps.det.scores, overlaps.det.scored
+    match = protocol.matcher(options.thresholds)
+    least = None if isinstance(options.min_score, str) else options.min_score
+    wanted = overlaps if least is None else overlaps.keeping(scores >= least)
+    curve = ()
+    if options.curve or options.min_score == "best":
+        curve = trace_curve(match, wanted, scores, spread_of_scores(scores[wanted.present]))
 
+    candidates = curve if options.min_score == "best" else ()
+    if protocol.searched_scores and scored and options.min_score is None:
+        scores = scores.astype(np.float32).astype(np.float64)
+        candidates = trace_curve(match, overlaps, scores, protocol.searched_scores)
+    kept = wanted
+    if candidates:
+        least = max(candidates, key=lambda point: point.hmean).min_score
+        kept = overlaps.keeping(scores >= least)
+        # MMOCR's thresholds carry rounding errors, which are not worth showing.
+        least = least if candidates is curve else round(least, 6)
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (", …" if len(names) > 3 else "") if names else "no image"
+    credit, ap = match(kept), None
+    if protocol.has_ap and scored:
+        ranked = match(wanted.by_score())
+        cared = ranked.det_cared
+        ap = average_precision(overlaps.det.scores[cared], ranked.det_matched[cared], int(ranked.gt_cared.sum()))
+    choice = "tuned" if candidates else "all" if least is None else least
+    return Score(
+        name,
+        *credit.rates(),
+        signature=signature(name, options.thresholds, choice, fingerprint),
+        gt_care=int(credit.gt_cared.sum()),
+        det_care=int(credit.det_cared.sum()),
+        matched=int(credit.gt_matched.sum()),
+        warnings=tuple(credit.warnings),
+        ap=ap,
+        min_score=least,
+        tuned=bool(candidates),
+        below_min_score=int((~kept.present).sum()),
+        curve=curve if options.curve else (),
+        per_image=credit.per_image(overlaps),
+    )

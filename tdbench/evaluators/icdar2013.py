@@ -4,7 +4,7 @@ import numpy as np
 
 from tdbench.core.regions import Floats
 from tdbench.evaluators.credit import Credit
-from tdbench.evaluators.many_to_one import SCATTER_CREDIT, free_groups, pairs_per_region, sum_in_order
+from tdbench.evaluators.many_to_one import SCATTER_CREDIT, free_groups, sum_in_order
 from tdbench.evaluators.overlaps import Overlaps
 
 _IGNORED_SHARE = 0.4
@@ -24,19 +24,16 @@ def _pixels(top_left: Floats, bottom_right: Floats) -> Floats:
 
 def _match(overlaps: Overlaps, tr: float, tp: float, is_deteval: bool) -> Credit:
     g, d = overlaps.g, overlaps.d
-    labels, detections = len(overlaps.gt), len(overlaps.det)
-    label, detection = overlaps.gt.bounds[g], overlaps.det.bounds[d]
+    label, detection = overlaps.gt.outlines.bounds[g], overlaps.det.outlines.bounds[d]
     shared = _pixels(np.maximum(label, detection)[:, :2], np.minimum(label, detection)[:, 2:])
     recall, precision = (shared / _pixels(box[:, :2], box[:, 2:]) for box in (label, detection))
 
     credit = Credit(~overlaps.gt.ignored, overlaps.cared_detections(precision > _IGNORED_SHARE))
     cared = credit.gt_cared[g] & credit.det_cared[d]
-    touching_label = pairs_per_region(g, cared & (shared > 0), labels)[g]
-    touching_detection = pairs_per_region(d, cared & (shared > 0), detections)[d]
+    touching_label = overlaps.per_label(cared & (shared > 0))[g]
+    touching_detection = overlaps.per_detection(cared & (shared > 0))[d]
 
-    fits = (recall >= tr) & (precision >= tp)
-    unique = (pairs_per_region(g, fits, labels)[g] == 1) & (pairs_per_region(d, fits, detections)[d] == 1)
-    one_to_one = cared & fits & unique
+    one_to_one = cared & overlaps.exclusive((recall >= tr) & (precision >= tp))
     splits, merges = cared & (precision >= tp), cared & (recall >= tr)
     if is_deteval:
         one_to_one &= (touching_label == 1) & (touching_detection == 1)

@@ -11,28 +11,33 @@ from tdbench.evaluators.credit import Credit
 from tdbench.evaluators.overlaps import Overlaps
 
 
-def without_ignored(overlaps: Overlaps) -> Credit:
-    """An empty credit sheet that leaves out ignored labels and detections lying mostly inside one."""
-    inside = ratio(overlaps.intersection, overlaps.det.area[overlaps.d]) > 0.5
+def icdar15(overlaps: Overlaps, iou: float = 0.5, ignore: float = 0.5) -> Credit:
+    overlaps = overlaps.by_score()
+    return credit_first_come(overlaps, without_ignored(overlaps, ignore), overlaps.iou > iou)
+
+
+def without_ignored(overlaps: Overlaps, share: float = 0.5) -> Credit:
+    """An empty credit sheet that leaves out ignored labels, and detections with over `share` inside one."""
+    inside = ratio(overlaps.intersection, overlaps.det.area[overlaps.d]) > share
     return Credit(~overlaps.gt.ignored, overlaps.cared_detections(inside))
 
 
-def match_in_order(overlaps: Overlaps, allowed: Bools | bool = True) -> tuple[Credit, Ints]:
-    """An empty credit sheet and the pairs that match, among those `allowed`."""
-    g, d = overlaps.g, overlaps.d
-    credit = without_ignored(overlaps)
-    candidates = np.flatnonzero((overlaps.iou > 0.5) & credit.gt_cared[g] & credit.det_cared[d] & allowed)
-    candidates = candidates[np.lexsort((-overlaps.det.scores[d[candidates]], g[candidates]))]
-    matches, last_label, used = [], -1, set()
-    for pair, label, detection in np.column_stack([candidates, g[candidates], d[candidates]]).tolist():
-        if label != last_label and detection not in used:
-            matches.append(pair)
-            used.add(detection)
-            last_label = label
-    return credit, np.array(matches, dtype=np.intp)
-
-
-def icdar15(overlaps: Overlaps, allowed: Bools | bool = True) -> Credit:
-    credit, matches = match_in_order(overlaps, allowed)
+def credit_first_come(overlaps: Overlaps, credit: Credit, fits: Bools) -> Credit:
+    matches = first_come(overlaps, credit, fits)
     credit.award(overlaps.g[matches], overlaps.d[matches])
     return credit
+
+
+def first_come(overlaps: Overlaps, credit: Credit, fits: Bools) -> Ints:
+    """The pairs that match when each cared label in turn takes the first free, cared detection that fits."""
+    g, d = overlaps.g, overlaps.d
+    fits = fits & credit.gt_cared[g] & credit.det_cared[d]
+    matches = overlaps.exclusive(fits)
+    contested = np.flatnonzero(fits & ~matches)
+    last_label, used = -1, set()
+    for pair, label, detection in zip(contested.tolist(), g[contested].tolist(), d[contested].tolist(), strict=True):
+        if label != last_label and detection not in used:
+            matches[pair] = True
+            used.add(detection)
+            last_label = label
+    return np.flatnonzero(matches)

@@ -9,10 +9,6 @@ from tdbench.core.regions import Bools, Floats, Ints
 SCATTER_CREDIT = 0.8
 
 
-def pairs_per_region(region_of_pair: Ints, selected: Bools, regions: int) -> Ints:
-    return np.bincount(region_of_pair[selected], minlength=regions)
-
-
 def free_groups(
     single: Ints, member: Ints, selected: Bools, single_used: Bools, member_used: Bools
 ) -> Iterator[tuple[int, Ints]]:

@@ -1,5 +1,7 @@
 """Scores by text size, as in ContourNet's Table 2."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tdbench.core.geometry import signed_area
@@ -24,7 +26,9 @@ def score_by_size(labels: RegionSet, predictions: RegionSet, protocol: str) -> d
         )
 
     return {
-        name: score_regions(within(labels, low, high), within(predictions, low, high), [protocol])[0]
+        name: replace(
+            score_regions(within(labels, low, high), within(predictions, low, high), [protocol])[0], per_image=None
+        )
         for name, low, high in zip(SIZE_CLASSES, limits, limits[1:], strict=False)
     }
 

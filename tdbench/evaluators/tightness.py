@@ -1,53 +1,56 @@
 """SIoU and TIoU (Liu et al., 2019): the ICDAR 2015 matches, credited by how tightly they fit."""
 
 import numpy as np
-import shapely
 
 from tdbench.core.geometry import ratio
-from tdbench.core.regions import Floats, Ints
+from tdbench.core.regions import Floats
 from tdbench.evaluators.credit import Credit
-from tdbench.evaluators.iou import match_in_order
+from tdbench.evaluators.iou import first_come, without_ignored
 from tdbench.evaluators.overlaps import Overlaps
 
+_MATCHING_IOU = 0.5
 _TOLERATED_SHARE = 0.01
 
 
 def siou(overlaps: Overlaps) -> Credit:
-    credit, matches = match_in_order(overlaps)
-    credit.award(overlaps.g[matches], overlaps.d[matches], overlaps.iou[matches], overlaps.iou[matches])
-    return credit
+    return _credit_matches(overlaps.by_score(), np.ones((len(overlaps.g), 2)))
 
 
 def tiou(overlaps: Overlaps) -> Credit:
-    credit, matches = match_in_order(overlaps)
-    g, d, iou = overlaps.g[matches], overlaps.d[matches], overlaps.iou[matches]
-    label_area, detection_area = overlaps.gt.area[g], overlaps.det.area[d]
-    cut = ratio(label_area - overlaps.intersection[matches], label_area)
-    foreign = ratio(_area_in_other_labels(overlaps, matches), detection_area)
-    # Only self-crossing outlines leave these ranges, and the official script gives them nothing.
-    recall = np.where(cut < -1e-9, 0, iou * _penalty(cut))
-    precision = np.where((detection_area == 0) | (foreign > 1), 0, iou * _penalty(foreign))
-    credit.award(g, d, recall, precision)
+    overlaps = overlaps.by_score()
+    return _credit_matches(overlaps, overlaps.measure(_completeness_and_compactness))
+
+
+def _credit_matches(overlaps: Overlaps, factors: Floats) -> Credit:
+    credit, iou = without_ignored(overlaps), overlaps.iou
+    matches = first_come(overlaps, credit, iou > _MATCHING_IOU)
+    credit.award(overlaps.g[matches], overlaps.d[matches], *(iou[matches] * factors[matches].T))
     return credit
 
 
-def _penalty(share: Floats) -> Floats:
-    return np.where(share <= _TOLERATED_SHARE, 1, 1 - share)
+def _completeness_and_compactness(overlaps: Overlaps) -> Floats:
+    label_area, detection_area = overlaps.gt.area[overlaps.g], overlaps.det.area[overlaps.d]
+    cut = ratio(label_area - overlaps.intersection, label_area)
+    foreign = ratio(_area_in_other_labels(overlaps), detection_area)
+    shares = np.column_stack([cut, foreign])
+    # Only self-crossing outlines leave these ranges, and the official script gives them nothing.
+    impossible = np.column_stack([cut < -1e-9, (detection_area == 0) | (foreign > 1)])
+    return np.where(impossible, 0, np.where(shares <= _TOLERATED_SHARE, 1, 1 - shares))
 
 
-def _area_in_other_labels(overlaps: Overlaps, matches: Ints) -> Floats:
-    """How much of each matched detection lies outside its label and inside others, ignored ones too."""
-    match_of = np.full(len(overlaps.det), -1)
-    match_of[overlaps.d[matches]] = np.arange(len(matches))
-    intruding = (match_of[overlaps.d] >= 0) & (overlaps.intersection > 0)
-    intruding[matches] = False
-    neighbours: dict[int, list[int]] = {}
-    for match, label in zip(match_of[overlaps.d[intruding]].tolist(), overlaps.g[intruding].tolist(), strict=True):
-        neighbours.setdefault(match, []).append(label)
+def _area_in_other_labels(overlaps: Overlaps) -> Floats:
+    """For each pair that could match, the detection's area outside its label and inside others, ignored ones too.
 
-    labels, crowded = overlaps.gt.even_odd, matches[list(neighbours)]
-    others = np.array([shapely.union_all(labels[group]) for group in neighbours.values()], dtype=object)
-    foreign = shapely.difference(others, labels[overlaps.g[crowded]])
-    areas = np.zeros(len(matches))
-    areas[list(neighbours)] = shapely.area(shapely.intersection(foreign, overlaps.det.even_odd[overlaps.d[crowded]]))
+    Where that is surely tolerated, an upper bound stands in for it.
+    """
+    g, d, shared = overlaps.g, overlaps.d, overlaps.intersection
+    areas = overlaps.per_detection(shared)[d] - shared
+    crowded = (areas > _TOLERATED_SHARE * overlaps.det.area[d]) & (overlaps.iou > _MATCHING_IOU)
+    if len(pairs := np.flatnonzero(crowded & ~overlaps.gt.ignored[g])):
+        from tdbench.core.shapes import filled, shared_area, unions
+
+        detections, which = np.unique(d[pairs], return_inverse=True)
+        touching = np.flatnonzero(np.isin(d, detections) & (shared > 0))
+        text = unions(filled(overlaps.gt.outlines.take(g[touching])), d[touching])
+        areas[pairs] = shared_area(text, filled(overlaps.det.outlines.take(detections)))[which] - shared[pairs]
     return areas

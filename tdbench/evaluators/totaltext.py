@@ -3,37 +3,43 @@
 import numpy as np
 
 from tdbench.core.geometry import ratio
+from tdbench.core.regions import Floats
 from tdbench.evaluators.credit import Credit
-from tdbench.evaluators.many_to_one import SCATTER_CREDIT, free_groups, pairs_per_region, sum_in_order
+from tdbench.evaluators.many_to_one import SCATTER_CREDIT, free_groups, sum_in_order
 from tdbench.evaluators.overlaps import Overlaps
 
 
 def totaltext(overlaps: Overlaps, tr: float, tp: float) -> Credit:
     gt, det = overlaps.gt, overlaps.det
-    g, d, shared = overlaps.g, overlaps.d, overlaps.zero_buffered_intersection
+    g, d, shared = overlaps.g, overlaps.d, overlaps.measure(_zero_buffered_intersection)
     credit = Credit(~gt.ignored, overlaps.cared_detections(shared / (det.area[d] + 1) > 0.5))
-    cared = credit.gt_cared[g] & credit.det_cared[d]
-    g, d, shared = g[cared], d[cared], shared[cared]
+    shared = shared * (credit.gt_cared[g] & credit.det_cared[d])
     recall, precision = ratio(shared, gt.area[g]).round(2), ratio(shared, det.area[d]).round(2)
 
     # One to one. The detection that covers the label need not be the one that lies inside it.
-    covers, inside = (
-        passes & (pairs_per_region(g, passes, len(gt))[g] == 1) & (pairs_per_region(d, passes, len(det))[d] == 1)
-        for passes in (recall > tr, precision > tp)
-    )
-    one_to_one = covers & np.isin(g, g[inside])
+    one_to_one = overlaps.exclusive(recall > tr) & (overlaps.per_label(overlaps.exclusive(precision > tp))[g] > 0)
     credit.award(g[one_to_one], d[one_to_one])
 
-    splits = (precision >= tp) & (pairs_per_region(g, recall > 0, len(gt))[g] >= 2)
+    splits = (precision >= tp) & (overlaps.per_label(recall > 0)[g] >= 2)
     for label, pairs in free_groups(g, d, splits, credit.gt_matched, credit.det_matched):
         if sum_in_order(recall[pairs]) >= tr:
             each = 1 if len(pairs) == 1 else SCATTER_CREDIT
             credit.award(label, d[pairs], each, each)
 
     # The official script compares recall with tp here, not with tr.
-    merges = (recall >= tp) & (pairs_per_region(d, precision > 0, len(det))[d] >= 2)
+    merges = (recall >= tp) & (overlaps.per_detection(precision > 0)[d] >= 2)
     for detection, pairs in free_groups(d, g, merges, credit.det_matched, credit.gt_matched):
         if sum_in_order(precision[pairs]) >= tp and (len(pairs) > 1 or recall[pairs[0]] >= tr):
             each = 1 if len(pairs) == 1 else SCATTER_CREDIT
             credit.award(g[pairs], detection, each, each)
     return credit
+
+
+def _zero_buffered_intersection(overlaps: Overlaps) -> Floats:
+    areas = overlaps.intersection
+    if len(repaired := np.flatnonzero(~overlaps.both_valid)):
+        from tdbench.core.shapes import shared_area, zero_buffered
+
+        sides = overlaps.gt.outlines.take(overlaps.g[repaired]), overlaps.det.outlines.take(overlaps.d[repaired])
+        areas[repaired] = shared_area(*map(zero_buffered, sides))
+    return areas

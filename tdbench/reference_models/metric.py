@@ -4,8 +4,9 @@ from typing import Any
 from mmengine.evaluator import BaseMetric
 from mmocr.registry import METRICS
 
-from tdbench.core.regions import Region, RegionSet, as_points
-from tdbench.evaluators.evaluation import check_settings, score_regions
+from tdbench.core.regions import Region, RegionSet, as_pairs
+from tdbench.evaluators.evaluation import Options, score_regions
+from tdbench.evaluators.protocols import check_settings
 
 
 @METRICS.register_module()
@@ -32,12 +33,12 @@ class TextDetectionMetric(BaseMetric):
                 sample.get("img_path", "a sample"),
             )
             labels = [
-                Region(as_points(polygon, where), ignored=bool(ignored))
-                for polygon, ignored in zip(truth["polygons"], truth["ignored"], strict=True)
+                Region(as_pairs(polygon, where), ignored=ignored)
+                for polygon, ignored in zip(truth["polygons"], _as_list(truth["ignored"]), strict=True)
             ]
             detections = [
-                Region(as_points(polygon, where), score=float(score))
-                for polygon, score in zip(found["polygons"], found["scores"], strict=True)
+                Region(as_pairs(polygon, where), score=score)
+                for polygon, score in zip(found["polygons"], _as_list(found["scores"]), strict=True)
             ]
             self.results.append((labels, detections))
 
@@ -45,5 +46,10 @@ class TextDetectionMetric(BaseMetric):
         labels, predictions = (
             RegionSet({str(index): image[side] for index, image in enumerate(results)}) for side in (0, 1)
         )
-        (score,) = score_regions(labels, predictions, [self.protocol], self.thresholds, self.min_score)
+        (score,) = score_regions(labels, predictions, [self.protocol], Options(self.thresholds, self.min_score))
         return {"precision": score.precision, "recall": score.recall, "hmean": score.hmean}
+
+
+def _as_list(values: Any) -> list[Any]:
+    """At once, since taking a tensor's items one by one costs more than scoring them."""
+    return values.tolist() if hasattr(values, "tolist") else list(values)

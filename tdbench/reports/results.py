@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tdbench.core.record import GENERATED, RunRecord
+from tdbench.core.record import GENERATED, TrainingRecord
 from tdbench.reports.papers import Figures, PaperRow
 
 
 @dataclass(frozen=True)
 class FinishedRun:
     folder: Path
-    record: RunRecord
+    record: TrainingRecord
 
     @property
     def data_description(self) -> str:

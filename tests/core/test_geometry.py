@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 import shapely
 
-from tdbench.core.geometry import filled, rasterise, signed_area, smallest_rectangle
+from tdbench.core.geometry import rasterise, signed_area
+from tdbench.core.shapes import filled, smallest_rectangles
 from tests.support import rectangle
 
 
@@ -37,4 +38,4 @@ def test_rasterising_agrees_with_point_tests():
 
 @pytest.mark.parametrize("points", [[(1, 1)], [(0, 0), (2, 2), (4, 4)], [(0, 1), (1, 0), (2, 1), (1, 2), (1, 1)]])
 def test_smallest_rectangle_always_has_four_corners(points):
-    assert smallest_rectangle(np.array(points, dtype=float)).shape == (4, 2)
+    assert smallest_rectangles([np.array(points, dtype=float)]).shape == (1, 4, 2)

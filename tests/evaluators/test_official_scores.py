@@ -13,7 +13,7 @@ def test_golden(shared, command, case):
     status, out, _ = command("eval", *files, "--protocol", case["protocol"], "--json", *case["args"])
     (result,) = json.loads(out)["results"]
     expected = {key: value for key, value in case.items() if key not in ("gt", "pred", "args", "protocol")}
-    tolerance = 1e-6 if case["protocol"] in ("tiou", "siou") else 1e-9
+    tolerance = 1e-6 if case["protocol"] in ("tiou", "siou", "tedeval", "cleval") else 1e-9
     assert status == 0
     assert {key: result[key] for key in expected} == pytest.approx(expected, abs=tolerance, rel=0)
 

@@ -4,7 +4,7 @@ from dataclasses import astuple, replace
 import pytest
 
 from tdbench import InputError, Score
-from tdbench.core.record import DataSummary, RunRecord, Timing, Training
+from tdbench.core.record import DataSummary, Timing, Training, TrainingRecord
 from tdbench.reports.papers import load_paper_rows, select_rows
 from tdbench.reports.repro_report import write_report
 from tdbench.reports.results import FinishedRun, RowResult
@@ -14,7 +14,7 @@ def score(hmean):
     return Score("totaltext", 0.9, 0.8, hmean, "totaltext|v:1", 10, 9, 8, ("a warning",))
 
 
-RECORD = RunRecord(
+RECORD = TrainingRecord(
     model="contournet",
     profile="paper",
     data=DataSummary("totaltext", "Total-Text", 1255, 300, "abc", []),
@@ -95,7 +95,7 @@ def test_every_format_has_the_figures_and_keeps_text_as_text(tmp_path):
 def test_records_round_trip_and_newer_ones_are_refused(tmp_path):
     path = tmp_path / "record.json"
     RECORD.save(path)
-    assert RunRecord.load(path) == RECORD
+    assert TrainingRecord.load(path) == RECORD
     path.write_text(path.read_text().replace('"format_version": 1', '"format_version": 99'))
     with pytest.raises(InputError, match="format version 99"):
-        RunRecord.load(path)
+        TrainingRecord.load(path)

@@ -1,9 +1,45 @@
 """COCO instance annotations. Ignored text is `iscrowd`, which is how MMOCR reads it."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from tdbench.core.geometry import bounds, signed_area
-from tdbench.core.regions import RegionSet
+from tdbench.converters.formats.documents import as_flag, as_score, as_text, entry_at, image_file
+from tdbench.converters.sources import Source, image_id
+from tdbench.core.errors import InputError
+from tdbench.core.geometry import bounds, box_corners, signed_area
+from tdbench.core.regions import ImageFile, Region, RegionSet, as_points
+
+
+def looks_like(document: Any) -> bool:
+    return isinstance(document, dict) and all(isinstance(document.get(key), list) for key in ("images", "annotations"))
+
+
+def read_document(source: Source, document: Any) -> Iterator[tuple[str, list[Region], ImageFile]]:
+    if not looks_like(document):
+        raise InputError(f"{source.name}: no `images` and `annotations`, so this is not a COCO annotation file")
+    images: dict[str, tuple[str, list[Region], ImageFile]] = {}
+    for number, image in enumerate(document["images"]):
+        with entry_at(where := f"{source.name}: images[{number}]"):
+            if (key := str(image["id"])) in images:
+                raise InputError(f"{where}: the id {key} is used twice")
+            images[key] = image_id(image["file_name"]), [], image_file(source, image["file_name"], image)
+    for number, annotation in enumerate(document["annotations"]):
+        with entry_at(where := f"{source.name}: annotations[{number}]"):
+            if (key := str(annotation["image_id"])) not in images:
+                raise InputError(f"{where}: there is no image with the id {key}")
+            images[key][1].append(_region(annotation, where))
+    yield from images.values()
+
+
+def _region(annotation: dict[str, Any], where: str) -> Region:
+    if rings := annotation.get("segmentation"):
+        if not isinstance(rings, list) or (isinstance(rings[0], list) and len(rings) > 1 and len(rings[0]) > 2):
+            raise InputError(f"{where}: the segmentation must be one polygon, not a mask or several pieces")
+        points = as_points(rings[0] if len(rings) == 1 else rings, where)
+    else:
+        points = box_corners(as_points(annotation["bbox"], where).cumsum(axis=0).reshape(4))
+    ignored = as_flag(annotation.get("iscrowd"), where) or as_flag(annotation.get("ignore"), where)
+    return Region(points, as_text(annotation.get("text")), ignored, as_score(annotation.get("score"), where))
 
 
 def to_document(labels: RegionSet) -> dict[str, Any]:

@@ -1,39 +1,44 @@
 """CTW1500: rows of 32 numbers, and the XML of the 2020 release."""
 
 from collections.abc import Iterator
-from xml.etree import ElementTree
 
-from tdbench.converters.formats.rows import IGNORE_MARK, Row
+from tdbench.converters.formats.rows import IGNORE_MARK, Rows
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
-from tdbench.core.regions import Region, as_points
+from tdbench.core.regions import Bools, Region, RegionSet, as_points
 
 _ROW_LENGTH = 32
 
 
-def looks_like_offsets(row: Row) -> bool:
-    """Whether the row is a box and 14 offsets that span it, rather than a polygon of 16 points."""
-    if len(row.numbers) != _ROW_LENGTH:
-        return False
-    points = as_points(row.numbers, row.where)
-    size, offsets = points[1] - points[0], points[2:]
-    slack = 2 + 0.1 * size
-    return bool((abs(offsets.min(axis=0)) <= slack).all() and (abs(offsets.max(axis=0) - size) <= slack).all())
+def look_like_offsets(rows: Rows) -> Bools:
+    """Whether each row is a box and 14 offsets that span it, rather than a polygon of 16 points."""
+    fitting = rows.lengths // 2 == _ROW_LENGTH // 2
+    if fitting.any():
+        points = rows.outlines(_ROW_LENGTH * fitting).points.reshape(-1, _ROW_LENGTH // 2, 2)
+        size, offsets = points[:, 1] - points[:, 0], points[:, 2:]
+        slack = 2 + 0.1 * size
+        fitting[fitting] = ((abs(offsets.min(axis=1)) <= slack) & (abs(offsets.max(axis=1) - size) <= slack)).all(
+            axis=1
+        )
+    return fitting
 
 
-def read_offset_row(row: Row) -> Region:
-    if len(row.numbers) < _ROW_LENGTH:
-        raise InputError(f"{row.where}: a CTW1500 row has {_ROW_LENGTH} numbers, found {len(row.numbers)}")
-    points = as_points(row.numbers[:_ROW_LENGTH], row.where)
-    text = row.text_after(_ROW_LENGTH)
-    return Region(points[0] + points[2:], text, text == IGNORE_MARK)
+def read_offset_rows(rows: Rows, predictions: bool) -> RegionSet:
+    rows.refuse(rows.lengths < _ROW_LENGTH, f"a CTW1500 row has {_ROW_LENGTH} numbers, and this has fewer")
+    points, texts = rows.outlines(_ROW_LENGTH).points.reshape(-1, _ROW_LENGTH // 2, 2), rows.texts_after(_ROW_LENGTH)
+    regions = map(Region, points[:, :1] + points[:, 2:], texts, [text == IGNORE_MARK for text in texts])
+    return rows.region_set(list(regions), "ctw1500")
 
 
 def read_xml(source: Source) -> Iterator[tuple[str, list[Region]]]:
+    from xml.etree import ElementTree
+
     try:
         images = list(ElementTree.fromstring(source.data).iter("image"))
     except ElementTree.ParseError as error:
         raise InputError(f"{source.name}:{error.position[0]}: broken XML ({error})") from None
+    except (LookupError, ValueError) as error:
+        raise InputError(f"{source.name}:1: broken XML ({error})") from None
     if not images:
         raise InputError(f"{source.name}: no <image> element, so this is not CTW1500 XML")
     for image in images:

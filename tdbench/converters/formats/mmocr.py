@@ -1,10 +1,9 @@
 """The JSON that MMOCR's dataset preparer writes and `OCRDataset` reads."""
 
-import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
+from tdbench.converters.formats.documents import as_flag, as_score, as_text, entry_at, image_file
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import bounds, box_corners
@@ -13,35 +12,27 @@ from tdbench.core.regions import ImageFile, Region, RegionSet, as_points
 METAINFO = {"dataset_type": "TextDetDataset", "task_name": "textdet", "category": [{"id": 0, "name": "text"}]}
 
 
-def read_json(source: Source) -> Iterator[tuple[str, list[Region], ImageFile]]:
-    try:
-        document = json.loads(source.text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{source.name}:{error.lineno}: broken JSON ({error.msg})") from None
-    if not isinstance(document, dict) or not isinstance(document.get("data_list"), list):
+def looks_like(document: Any) -> bool:
+    return isinstance(document, dict) and isinstance(document.get("data_list"), list)
+
+
+def read_document(source: Source, document: Any) -> Iterator[tuple[str, list[Region], ImageFile]]:
+    if not looks_like(document):
         raise InputError(f"{source.name}: no `data_list`, so this is not an MMOCR annotation file")
     for number, entry in enumerate(document["data_list"]):
-        where = f"{source.name}: data_list[{number}]"
-        try:
+        with entry_at(where := f"{source.name}: data_list[{number}]"):
             regions = [_region(instance, where) for instance in entry["instances"]]
-            size = (int(entry["width"]), int(entry["height"])) if "width" in entry else None
-            name = entry["img_path"].replace("\\", "/")
-        except InputError:
-            raise
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise InputError(f"{where}: missing or malformed field ({error})") from None
-        yield image_id(name), regions, ImageFile(Path(source.name).parent / name, size)
+            described = image_id(entry["img_path"]), regions, image_file(source, entry["img_path"], entry)
+        yield described
 
 
 def _region(instance: dict[str, Any], where: str) -> Region:
-    if "polygon" in instance:
+    if instance.get("polygon"):
         points = as_points(instance["polygon"], where)
     else:
-        points = box_corners(*as_points(instance["bbox"], where).flat)
-    ignored, score = instance.get("ignore", False), instance.get("score")
-    if ignored not in (True, False):
-        raise InputError(f"{where}: `ignore` must be true or false, found {ignored!r}")
-    return Region(points, str(instance.get("text") or ""), bool(ignored), None if score is None else float(score))
+        points = box_corners(as_points(instance["bbox"], where).reshape(4))
+    ignored, score = as_flag(instance.get("ignore"), where), as_score(instance.get("score"), where)
+    return Region(points, as_text(instance.get("text")), ignored, score)
 
 
 def to_data_list(labels: RegionSet) -> list[dict[str, Any]]:

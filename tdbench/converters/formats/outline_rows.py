@@ -5,111 +5,145 @@ The other rows of the set settle that.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 
-from tdbench.converters.formats.rows import IGNORE_MARK, Row
+import numpy as np
+
+from tdbench.converters.formats.rows import IGNORE_MARK, Rows
 from tdbench.core.errors import InputError
-from tdbench.core.geometry import box_corners
-from tdbench.core.regions import Region, RegionSet, as_points
+from tdbench.core.geometry import bounds, box_corners
+from tdbench.core.regions import Bools, Floats, Ints, Region, RegionSet
 
 _ADELAIDET_SEPARATOR = "####"
-_GROUPED_DIGITS = re.compile(r"\d{1,3}(?:,\d{3}){1,2}")
-_NOT_FINITE = re.compile(r"[-+]?(?:nan|inf)\b", re.IGNORECASE)
+_GROUPED_DIGITS = r"\d{1,3}(?:,\d{3}){1,2}"
+_NOT_FINITE = r"(?i)\s*[-+]?(?:nan|inf|infinity)\b"
 # More inverted boxes than this suggest x, y, width, height rather than a detector's slips.
 _INVERTED_SHARE = 0.05
 
 
-def read_outline_rows(files: dict[str, list[Row]], predictions: bool, coordinates: int | None) -> RegionSet:
+def read_outline_rows(rows: Rows, predictions: bool, coordinates: int | None) -> RegionSet:
     """Read rows of `coordinates` numbers each, or of as many as they prove to have."""
-    rows = [row for file in files.values() for row in file]
-    counts = [coordinates] * len(rows) if coordinates else _coordinate_counts(rows, predictions)
-    boxes = 2 * counts.count(4) > len(counts)
+    counts = np.full(len(rows), coordinates) if coordinates else _coordinate_counts(rows, predictions)
+    boxes = 2 * (counts == 4).sum() > len(counts)
     _check_lengths(rows, counts, boxes)
-    scored = predictions and all(len(row.numbers) > count for row, count in zip(rows, counts, strict=True))
-    prefixed = all(row.rest.startswith(_ADELAIDET_SEPARATOR) for row in rows)
-
-    regions, inverted = [], []
-    for row, count in zip(rows, counts, strict=True):
-        points = as_points(row.numbers[:count], row.where)
-        if boxes:
-            if (points[1] < points[0]).any():
-                inverted.append(row.where)
-            points = box_corners(*points.min(axis=0), *points.max(axis=0))
-        text = row.text_after(count + scored)
-        if predictions and not scored and _NOT_FINITE.fullmatch(text):
-            raise InputError(f"{row.where}: the score is {text}")
-        text = text.removeprefix(_ADELAIDET_SEPARATOR) if prefixed else text
-        score = float(row.numbers[count]) if scored else None
-        regions.append(Region(points, text, text == IGNORE_MARK, score))
-
-    in_order = iter(regions)
-    return RegionSet(
-        {image: [next(in_order) for _ in file] for image, file in files.items()},
-        format="box" if boxes else "quad" if set(counts) == {8} else "polygon",
-        warnings=_report_inverted(inverted, len(rows)),
-    )
+    scores = _scores(rows, counts) if predictions else None
+    texts = rows.texts_after(counts + (scores is not None))
+    if all(text.startswith(_ADELAIDET_SEPARATOR) for text in texts):
+        texts = [text.removeprefix(_ADELAIDET_SEPARATOR) for text in texts]
+    outlines = rows.outlines(counts)
+    points = list(corners_of_boxes(outlines.points, rows.where, rows.warnings)) if boxes else outlines.split()
+    regions = map(Region, points, texts, [text == IGNORE_MARK for text in texts], scores or [None] * len(rows))
+    return rows.region_set(list(regions), "box" if boxes else "quad" if (counts == 8).all() else "polygon")
 
 
-def _coordinate_counts(rows: Sequence[Row], predictions: bool) -> list[int]:
-    plain = {len(row.numbers) // 2 * 2 for row in rows if _ends_in_plain_text(row, predictions)}
-    transcribed = any(row.rest for row in rows)
-    with_last_field = sum(bool(row.rest) or len(row.numbers) % 2 for row in rows)
-    shortest = min(plain, default=8)
-    counts = []
-    for row in rows:
-        length = len(row.numbers)
-        count = length // 2 * 2
-        if row.rest:
-            if count < shortest and not _ends_in_plain_text(row, predictions):
-                raise InputError(
-                    f"{row.where}: expected at least {shortest} coordinates, "
-                    f"found {length} followed by {row.rest[:30]!r}"
-                )
-        elif not transcribed:
-            if length % 2 and with_last_field < len(rows):
-                _refuse_odd_one_out(rows, with_last_field)
-        elif count < min(shortest, 8):
-            raise InputError(f"{row.where}: expected at least {shortest} coordinates, found {length}")
-        elif not predictions and not row.has_text_field and length >= shortest + 2:
-            grouped = _GROUPED_DIGITS.fullmatch(row.text_after(shortest))
-            if len(plain) == 1 and (grouped or length == shortest + 2):
-                count = shortest
-            elif length % 2 == 0 and with_last_field > 0.9 * len(rows):
-                count = length - 2
-        counts.append(count)
+def corners_of_boxes(boxes: Floats, where: Callable[[int], str], warnings: list[str]) -> Floats:
+    """Four corners for each left, top, right, bottom. A few inverted boxes are put right and reported."""
+    ends = boxes.reshape(-1, 2, 2)
+    inverted = np.flatnonzero((ends[:, 1] < ends[:, 0]).any(axis=1)).tolist()
+    if len(inverted) > _INVERTED_SHARE * len(ends):
+        raise InputError(
+            f"{where(inverted[0])}: the box ends before it starts, as do {len(inverted) - 1} more; boxes must be "
+            "left, top, right, bottom, unless a header names the columns x, y, width, height"
+        )
+    if inverted:
+        warnings.append(f"{len(inverted)} inverted boxes were read as opposite corners (first at {where(inverted[0])})")
+    return box_corners(bounds(ends))
+
+
+def refuse_misplaced_scores(rows: Rows) -> None:
+    """Catch a score or class that would pass for a coordinate: a column of fractions among columns of pixels."""
+    if not len(rows) or max(rows.column(place).max() for place in range(1, 4)) <= 2:
+        return
+    first, last = rows.column(0), rows.column(rows.lengths - 1)
+    if (rows.lengths % 2 == 1).all():
+        is_class = len(rows) > 2 and (first == first[0]).all() and first[0] in (0, 1)
+        if (_are_fractions(first) or is_class) and 2 * (last > 1).sum() > len(rows):
+            raise InputError(
+                f"{rows.where(0)}: the first number looks like a score or a class; name the columns in a header, "
+                "or pass --pred-format if it is a coordinate"
+            )
+    elif (rows.lengths >= 6).all() and (_are_fractions(last) or _are_fractions(rows.column(rows.lengths - 2))):
+        raise InputError(
+            f"{rows.where(0)}: the last two numbers could be a point, or a score and something else; name the format, "
+            "as in --pred-format quad, box or polygon, or name the columns in a header"
+        )
+
+
+def _are_fractions(column: Floats) -> bool:
+    return bool(((column >= 0) & (column <= 1)).all() and (column % 1).any())
+
+
+def _scores(rows: Rows, counts: Ints) -> list[float] | None:
+    scored, scores = rows.lengths > counts, rows.column(counts)
+    for row in np.flatnonzero(~scored).tolist():
+        if rows.rests[row] and re.fullmatch(_NOT_FINITE + r"(?:[,;\t].*)?", rows.rests[row]):
+            raise InputError(f"{rows.where(row)}: the score is {rows.rests[row].strip()}")
+    if not scored.all():
+        # Otherwise the few numbers are transcriptions.
+        if _are_fractions(scores[scored]) and 2 * scored.sum() >= len(rows):
+            rows.refuse(~scored, "the row has no score, but most others do")
+        return None
+    rows.refuse(~np.isfinite(scores), "the score is not finite")
+    return scores.tolist()
+
+
+def _coordinate_counts(rows: Rows, predictions: bool) -> Ints:
+    lengths, counts = rows.lengths, rows.lengths // 2 * 2
+    odd, has_rest = lengths % 2 == 1, np.fromiter(map(bool, rows.rests), bool, len(rows))
+    if not has_rest.any():
+        if odd.any() and not odd.all():
+            _refuse_odd_one_out(rows, odd)
+        return counts
+
+    plain = _end_in_plain_text(rows, predictions)
+    shortest = int(counts[plain].min()) if plain.any() else 8
+    short = np.where(has_rest, (counts < shortest) & ~plain, counts < min(shortest, 8))
+    if short.any():
+        row = int(short.argmax())
+        rest = f" followed by {rows.rests[row][:30]!r}" if has_rest[row] else ""
+        raise InputError(f"{rows.where(row)}: expected at least {shortest} coordinates, found {lengths[row]}{rest}")
+    if predictions:
+        return counts
+
+    one_length = plain.any() and (counts[plain] == shortest).all()
+    nearly_all_have_text = (has_rest | odd).sum() > 0.9 * len(rows)
+    for row in np.flatnonzero(~has_rest & (lengths >= shortest + 2)).tolist():
+        if rows.has_text_field(row):
+            continue
+        if one_length and (
+            lengths[row] == shortest + 2 or re.fullmatch(_GROUPED_DIGITS, rows.text_after(row, shortest))
+        ):
+            counts[row] = shortest
+        elif not odd[row] and nearly_all_have_text:
+            counts[row] -= 2
     return counts
 
 
-def _ends_in_plain_text(row: Row, predictions: bool) -> bool:
+def _end_in_plain_text(rows: Rows, predictions: bool) -> Bools:
     """Whether what follows the numbers is surely a transcription, and not coordinates after a slip."""
-    rest, length = row.rest.strip(), len(row.numbers)
-    scored = predictions and 0 <= float(row.numbers[-1]) <= 1 and not _NOT_FINITE.match(rest)
-    if not rest or (length % 2 and not scored):
-        return False
-    return rest[0] in '"#' or row.separator not in rest or not any(map(str.isdigit, rest))
+    plain = [
+        bool(rest) and (rest[0] in '"#' or separator not in rest or not any(map(str.isdigit, rest)))
+        for rest, separator in zip(map(str.strip, rows.rests), rows.separators, strict=True)
+    ]
+    paired = rows.lengths % 2 == 0
+    if predictions:
+        last = rows.column(rows.lengths - 1)
+        finite = np.array([not re.match(_NOT_FINITE, rest) for rest in rows.rests])
+        paired |= (last >= 0) & (last <= 1) & finite
+    return paired & plain
 
 
-def _refuse_odd_one_out(rows: Sequence[Row], odd_rows: int) -> None:
-    mostly_odd = 2 * odd_rows > len(rows)
-    row = next(row for row in rows if len(row.numbers) % 2 != mostly_odd)
+def _refuse_odd_one_out(rows: Rows, odd: Bools) -> None:
+    mostly_odd = 2 * odd.sum() > len(rows)
+    row = (odd != mostly_odd).argmax()
     others = "end in a score or text" if mostly_odd else "hold only x, y pairs"
-    raise InputError(f"{row.where}: found {len(row.numbers)} numbers, but the other rows {others}")
+    raise InputError(f"{rows.where(row)}: found {rows.lengths[row]} numbers, but the other rows {others}")
 
 
-def _check_lengths(rows: Sequence[Row], counts: Sequence[int], boxes: bool) -> None:
+def _check_lengths(rows: Rows, counts: Ints, boxes: bool) -> None:
     # Contour tracers and Total-Text do hold one- and two-point outlines; sets of one fixed length do not.
-    lengths = {count for count in counts if count >= 6}
+    lengths = set(counts[counts >= 6].tolist())
     fewest = 4 if boxes else 2 if len(lengths) > 1 else min(lengths, default=4)
-    for row, count in zip(rows, counts, strict=True):
-        found = min(count, len(row.numbers))
-        if found < max(fewest, count) or (boxes and count != 4):
-            raise InputError(f"{row.where}: expected {fewest} coordinates, found {found}")
-
-
-def _report_inverted(places: list[str], total: int) -> list[str]:
-    if len(places) > _INVERTED_SHARE * total:
-        raise InputError(
-            f"{places[0]}: the box ends before it starts, as do {len(places) - 1} more; "
-            "boxes must be left, top, right, bottom, not x, y, width, height"
-        )
-    return [f"{len(places)} inverted boxes were read as opposite corners (first at {places[0]})"] if places else []
+    found = np.minimum(counts, rows.lengths)
+    if (faulty := (found < np.maximum(fewest, counts)) | (boxes & (counts != 4))).any():
+        raise InputError(f"{rows.where(faulty.argmax())}: expected {fewest} coordinates, found {found[faulty][0]}")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdbench.converters.sources import Source, image_id
+from tdbench.converters.sources import Source
 from tdbench.core.errors import InputError
 from tdbench.core.regions import Region, as_points
 
@@ -36,7 +36,7 @@ def read_text_edition(source: Source) -> Iterator[tuple[str, list[Region]]]:
             x, y = (fields[axis].replace(",", " ").split() for axis in "xy")
             regions.append(_region(x, y, _unquote(fields["text"]), _unquote(fields["orientation"]), where))
         line += record.count("\n")
-    yield image_id(source.name), regions
+    yield source.image, regions
 
 
 def read_mat(source: Source) -> Iterator[tuple[str, list[Region]]]:
@@ -50,7 +50,7 @@ def read_mat(source: Source) -> Iterator[tuple[str, list[Region]]]:
     if table is None or (table.size and (table.dtype != object or table.shape[1] < 6)):
         raise InputError(f"{source.name}: expected a cell array `polygt` with six columns")
     yield (
-        image_id(source.name),
+        source.image,
         [
             _region(row[1], row[3], _cell_text(row[4]), _cell_text(row[5]), f"{source.name}: row {number}")
             for number, row in enumerate(table if table.size else [], start=1)

@@ -14,8 +14,9 @@ import shapely
 from mmcv.transforms import BaseTransform
 from mmocr.registry import TRANSFORMS
 
-from tdbench.core.geometry import bounds, box_corners, filled, ratio
+from tdbench.core.geometry import bounds, box_corners, ratio
 from tdbench.core.regions import Floats
+from tdbench.core.shapes import filled
 from tdbench.reference_models.data.pixels import Pixels, read_bgr
 
 Sample = dict[str, Any]
@@ -144,7 +145,7 @@ class RandomTurn(BaseTransform):
         if np.random.rand() >= self.probability:
             return sample
         turn = _rotation(np.random.uniform(-self.degrees, self.degrees))
-        corners = box_corners(0, 0, *sample["img"].shape[1::-1]) @ turn.T
+        corners = box_corners([0, 0, *sample["img"].shape[1::-1]]) @ turn.T
         size = np.ceil(np.ptp(corners, axis=0)).astype(int).tolist()
         return _warp(sample, np.column_stack([turn, -corners.min(axis=0)]), size)
 

@@ -10,7 +10,7 @@ from mmocr.structures import TextDetDataSample
 from torch import Tensor
 from torchvision.ops import clip_boxes_to_image, nms
 
-from tdbench.core.geometry import smallest_rectangle
+from tdbench.core.shapes import smallest_rectangles
 from tdbench.reference_models.two_stage.polygon_nms import polygon_nms
 from tdbench.reference_models.two_stage.targets import BoxSampler, Truth
 
@@ -119,7 +119,7 @@ class TwoStageTextDetector(BaseTextDetector):
         for outline, score in zip(found, scores[best].tolist(), strict=True):
             if outline is not None:
                 outline = (outline / sample.scale_factor).clip(0, (width, height))
-                outlines.append(smallest_rectangle(outline) if settings["rectangles"] else outline)
+                outlines.append(smallest_rectangles([outline])[0] if settings["rectangles"] else outline)
                 confidences.append(score)
         kept = polygon_nms(outlines, np.array(confidences), settings["polygon_nms_iou"])
         return InstanceData(

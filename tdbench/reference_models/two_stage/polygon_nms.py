@@ -3,8 +3,8 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from tdbench.core.geometry import filled, iou
 from tdbench.core.regions import Floats
+from tdbench.core.shapes import filled, iou
 
 
 def polygon_nms(outlines: Sequence[Floats], scores: Floats, threshold: float) -> list[int]:

@@ -1,0 +1,63 @@
+"""What the JSON formats share: parsing, checked fields, and errors that name the entry."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+from tdbench.converters.sources import Source
+from tdbench.core.errors import InputError
+from tdbench.core.regions import ImageFile
+
+_FLAGS = {"true": True, "1": True, "1.0": True, "yes": True, "false": False, "0": False, "0.0": False, "no": False}
+
+
+def parse_json(source: Source) -> Any:
+    text = source.text
+
+    def refuse(constant: str) -> NoReturn:
+        tokens = re.finditer(r'"(?:[^"\\]|\\.)*+"|(NaN|Infinity)', text)
+        raise json.JSONDecodeError(f"{constant} is no number", text, next(each.start() for each in tokens if each[1]))
+
+    try:
+        return json.loads(text, parse_constant=refuse)
+    except json.JSONDecodeError as error:
+        cause = "it is not UTF-8" if "\0" in text[:4] else error.msg
+        raise InputError(f"{source.name}:{error.lineno}: broken JSON ({cause})") from None
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{source.name}: broken JSON ({error})") from None
+
+
+@contextmanager
+def entry_at(where: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise InputError(f"{where}: missing or malformed field ({error})") from None
+
+
+def as_flag(value: object, where: str) -> bool:
+    word = "false" if value in (None, "") else str(value).strip().lower()
+    if word not in _FLAGS:
+        raise InputError(f"{where}: expected true or false, found {value!r}")
+    return _FLAGS[word]
+
+
+def as_score(value: Any, where: str) -> float | None:
+    if value is not None and not math.isfinite(value := float(value)):
+        raise InputError(f"{where}: the score is not finite")
+    return value
+
+
+def as_text(value: object) -> str:
+    return "" if value is None else str(value)
+
+
+def image_file(source: Source, name: str, entry: dict[str, Any]) -> ImageFile:
+    size = (int(entry["width"]), int(entry["height"])) if entry.get("width") else None
+    return ImageFile(Path(source.name).parent / name.replace("\\", "/"), size)

@@ -1,0 +1,96 @@
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from tdbench.core.ragged import ranges, starts_of
+from tdbench.core.regions import Bools, Floats, Ints
+
+# A turn this sharp, relative to its edges, is no rounding error.
+_CLEAR_TURN = 1e-9
+
+
+class Outlines:
+    """Many outlines in one array of points, so that a data set is measured in a few array operations."""
+
+    def __init__(self, points: Floats, counts: Ints) -> None:
+        self.points, self.counts, self.starts = points, counts, starts_of(counts)
+
+    @classmethod
+    def of(cls, outlines: Sequence[Floats] | Floats) -> "Outlines":
+        if isinstance(outlines, np.ndarray):
+            return cls(outlines.reshape(-1, 2), np.full(len(outlines), outlines.shape[1]))
+        points = np.concatenate(outlines, dtype=np.float64) if outlines else np.empty((0, 2))
+        return cls(points, np.fromiter(map(len, outlines), np.intp, len(outlines)))
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def take(self, indices: Ints) -> "Outlines":
+        counts = self.counts[indices]
+        return Outlines(self.points.take(ranges(self.starts[indices], counts), axis=0), counts)
+
+    def split(self) -> list[Floats]:
+        points, ends = self.points, self.starts + self.counts
+        return [points[start:end] for start, end in zip(self.starts.tolist(), ends.tolist(), strict=True)]
+
+    def rings(self, indices: Ints, length: int) -> tuple[Floats, Floats]:
+        """x and y as (vertex, outline), filled up to `length` with each outline's first vertex."""
+        steps = np.arange(length)[:, None]
+        places = 2 * (self.starts[indices] + steps * (steps < self.counts[indices]))
+        return self.points.take(places), self.points.take(places + 1)
+
+    @cached_property
+    def following(self) -> Floats:
+        """For each point, the next of its outline."""
+        following = np.roll(self.points, -1, axis=0)
+        following[self.starts + self.counts - 1] = self.points[self.starts]
+        return following
+
+    @cached_property
+    def bounds(self) -> Floats:
+        return np.column_stack(
+            [extreme.reduceat(axis, self.starts) for extreme in (np.minimum, np.maximum) for axis in self.points.T]
+        )
+
+    @cached_property
+    def signed_area(self) -> Floats:
+        """The shoelace sum: positive if clockwise on screen. The lobes of a self-crossing outline cancel in it."""
+        (x, y), (next_x, next_y) = self.points.T, self.following.T
+        heights = y + next_y - 2 * np.repeat(y[self.starts], self.counts)
+        return np.add.reduceat((x - next_x) * heights, self.starts) / 2
+
+    @cached_property
+    def area(self) -> Floats:
+        return abs(self.signed_area)
+
+    @cached_property
+    def valid(self) -> Bools:
+        """Whether each outline neither crosses nor touches itself, as GEOS judges it."""
+        valid = np.zeros(len(self), dtype=bool)
+        quads = np.flatnonzero(self.counts == 4)
+        valid[quads] = _is_plain_quadrilateral(*self.rings(quads, 4))
+        if len(undecided := np.flatnonzero(~valid)):
+            # Imported late: most sets of quadrilaterals are scored in less time than that takes.
+            from tdbench.core.shapes import are_valid
+
+            valid[undecided] = are_valid(self.take(undecided))
+        return valid
+
+    def contain(self, indices: Ints, points: Floats) -> Bools:
+        """Whether each point is in its outline, by the even-odd rule. Left and top edges are inside."""
+        counts = self.counts[indices]
+        edges = ranges(self.starts[indices], counts)
+        x, y = np.repeat(points, counts, axis=0).T
+        (x0, y0), (x1, y1) = self.following[edges].T, self.points[edges].T
+        with np.errstate(all="ignore"):
+            crossed = ((y0 <= y) != (y1 <= y)) & (x < (x1 - x0) * (y - y0) / (y1 - y0) + x0)
+        return np.logical_xor.reduceat(crossed, starts_of(counts))
+
+
+def _is_plain_quadrilateral(x: Floats, y: Floats) -> Bools:
+    """It turns clearly at every corner, and not twice each way as a bow tie does."""
+    dx, dy = x - np.roll(x, 1, axis=0), y - np.roll(y, 1, axis=0)
+    one, other = dx * np.roll(dy, 1, axis=0), dy * np.roll(dx, 1, axis=0)
+    clear = abs(one - other) > _CLEAR_TURN * (abs(one) + abs(other))
+    return clear.all(axis=0) & ((one > other).sum(axis=0) != 2)

@@ -1,0 +1,104 @@
+"""Outlines as shapely geometry, for what arrays alone do badly: repairs, unions and very long outlines."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from tdbench.core.errors import InputError
+from tdbench.core.geometry import ratio
+from tdbench.core.limits import MAX_SELF_CROSSINGS
+from tdbench.core.outlines import Outlines
+from tdbench.core.ragged import ranges, starts_of
+from tdbench.core.regions import Bools, Floats, Ints
+
+Shapes = NDArray[np.object_]
+
+_EDGES_A_QUERY = 64
+
+
+def polygons(outlines: Outlines | Sequence[Floats]) -> Shapes:
+    """Unrepaired polygons. An outline of one or two points becomes a flat one."""
+    outlines = outlines if isinstance(outlines, Outlines) else Outlines.of(outlines)
+    if not len(outlines):
+        return np.empty(0, dtype=object)
+    lengths = np.maximum(outlines.counts + 1, 4)
+    steps = ranges(0, lengths)
+    steps[steps >= np.repeat(outlines.counts, lengths)] = 0
+    rings = outlines.points.take(np.repeat(outlines.starts, lengths) + steps, axis=0)
+    offsets = np.append(0, lengths.cumsum()), np.arange(len(outlines) + 1)
+    return shapely.from_ragged_array(shapely.GeometryType.POLYGON, rings, offsets)
+
+
+def are_valid(outlines: Outlines) -> Bools:
+    return shapely.is_valid(polygons(outlines))
+
+
+def filled(outlines: Outlines | Sequence[Floats]) -> Shapes:
+    """Valid shapes that hold what each outline encloses an odd number of times.
+
+    `shapely.make_valid` differs from this where edges lie on top of each other.
+    """
+    shapes = polygons(outlines)
+    for index in _in_need_of_repair(shapes):
+        lines = shapely.union_all([shapely.linestrings(shapely.get_coordinates(shapes[index]))])
+        faces = shapely.get_parts(shapely.polygonize([lines]))
+        shapely.prepare(shapes[index])
+        odd = shapely.contains_xy(shapes[index], shapely.get_coordinates(shapely.point_on_surface(faces)))
+        shapes[index] = shapely.union_all(faces[odd]) if odd.any() else shapely.Polygon()
+    return shapes
+
+
+def zero_buffered(outlines: Outlines) -> Shapes:
+    """Valid shapes by the repair that many scripts use, which throws away one lobe of a bow tie."""
+    shapes = polygons(outlines)
+    invalid = _in_need_of_repair(shapes)
+    shapes[invalid] = shapely.buffer(shapes[invalid], 0)
+    return shapes
+
+
+def _in_need_of_repair(shapes: Shapes) -> Ints:
+    invalid = np.flatnonzero(~shapely.is_valid(shapes))
+    for tangle in shapes[invalid][shapely.get_num_coordinates(shapes[invalid]) ** 2 > 2 * MAX_SELF_CROSSINGS]:
+        ring = shapely.get_coordinates(tangle)
+        edges = shapely.linestrings(np.stack([ring[:-1], ring[1:]], axis=1))
+        tree, crossings = shapely.STRtree(edges), 0
+        for start in range(0, len(edges), _EDGES_A_QUERY):
+            crossings += tree.query(edges[start : start + _EDGES_A_QUERY], "crosses").shape[1] // 2
+            if crossings > MAX_SELF_CROSSINGS:
+                raise InputError(
+                    f"the outline that starts at {ring[0, 0]:g},{ring[0, 1]:g} crosses itself more than "
+                    f"{MAX_SELF_CROSSINGS:,} times; are its points out of order?"
+                )
+    return invalid
+
+
+def shared_area(first: Shapes, second: Shapes) -> Floats:
+    return shapely.area(shapely.intersection(first, second))
+
+
+def iou(first: Shapes, second: Shapes) -> Floats:
+    """Elementwise intersection over union of valid shapes."""
+    shared = shared_area(first, second)
+    return ratio(shared, shapely.area(first) + shapely.area(second) - shared)
+
+
+def unions(shapes: Shapes, groups: Ints) -> Shapes:
+    """One shape for each distinct number in `groups`, in rising order."""
+    shapes = shapes[np.argsort(groups, kind="stable")]
+    counts = np.unique(groups, return_counts=True)[1]
+    starts = starts_of(counts)
+    joined = shapes[starts]
+    for group in np.flatnonzero(counts > 1):
+        joined[group] = shapely.union_all(shapes[starts[group] : starts[group] + counts[group]])
+    return joined
+
+
+def smallest_rectangles(outlines: Outlines | Sequence[Floats]) -> Floats:
+    """Corners of the minimum-area rectangle around each outline, as (outline, corner, xy)."""
+    envelopes = shapely.oriented_envelope(polygons(outlines))
+    counts = shapely.get_num_coordinates(envelopes)[:, None]
+    # Around a flat outline, the envelope is a line or a point.
+    corners = np.where(counts > 4, [0, 1, 2, 3], (counts - 1) * [0, 1, 1, 0])
+    return shapely.get_coordinates(envelopes)[starts_of(counts[:, 0])[:, None] + corners]
