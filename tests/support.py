@@ -45,3 +45,26 @@ def jpeg(size=(64, 48), **options):
     data = io.BytesIO()
     Image.new("RGB", size, "white").save(data, "JPEG", **options)
     return data.getvalue()
+
+
+def as_samples(labels, predictions):
+    """Two region sets as MMOCR hands them to a metric."""
+    import torch
+
+    def instances(regions, **columns):
+        return {"polygons": [region.points.ravel() for region in regions], **columns}
+
+    samples = []
+    for image, truth in labels.regions.items():
+        found = predictions.regions.get(image, [])
+        ignored = torch.tensor([region.ignored for region in truth], dtype=torch.bool)
+        scores = torch.tensor([1.0 if region.score is None else region.score for region in found])
+        samples.append(
+            {"gt_instances": instances(truth, ignored=ignored), "pred_instances": instances(found, scores=scores)}
+        )
+    return samples
+
+
+def run_metric(metric, samples):
+    metric.process(None, samples)
+    return metric.compute_metrics(metric.results)

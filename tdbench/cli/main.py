@@ -1,5 +1,6 @@
 import argparse
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -45,6 +46,8 @@ def run_program() -> int:
     if sys.argv[1:2] and sys.argv[1] in _BRIEF_COMMANDS:
         # Scoring makes many objects and no cycles, so searching for them, now or at exit, is wasted time.
         gc.disable()
+        # Nor does it multiply matrices, and starting threads for that delays NumPy's import.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = main()
     gc.freeze()
     return status

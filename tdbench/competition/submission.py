@@ -9,6 +9,7 @@ from tdbench.competition.parameters import DEFAULTS
 from tdbench.converters.readers import read_sources
 from tdbench.converters.sources import load_sources
 from tdbench.core.errors import InputError
+from tdbench.core.names import match_names
 from tdbench.core.ragged import starts_of
 from tdbench.core.regions import Ints, RegionSet
 from tdbench.evaluators.credit import harmonic_mean
@@ -26,7 +27,9 @@ class Submission:
 
     def __init__(self, gt: Path, pred: Path, parameters: dict[str, Any]) -> None:
         self._parameters = parameters
-        overlaps, self.warnings = line_up(self._read(gt, "GT"), self._read(pred, "DET"))
+        labels, predictions = self._read(gt, "GT"), self._read(pred, "DET")
+        overlaps, self.warnings = line_up(labels, predictions)
+        self._submitted = match_names(labels.regions, predictions.regions)
         if parameters["CONFIDENCES"] and len(overlaps.det) and not overlaps.det.scored:
             raise InputError(f"{pred}: CONFIDENCES is set, but the predictions have no scores")
         self._overlaps = overlaps = overlaps.by_score()
@@ -104,7 +107,10 @@ class Submission:
                 "detDontCare": np.flatnonzero(~det_cared).tolist(),
                 "evaluationParams": self._parameters,
             }
-            yield name.removeprefix("img_") if bare_numbers else name, sample | {"evaluationLog": _log(sample)}
+            yield (
+                name.removeprefix("img_") if bare_numbers else name,
+                sample | {"evaluationLog": _log(sample, name in self._submitted)},
+            )
 
     def _points(self, side: Side) -> list[list[float]]:
         if self._parameters["LTRB"]:
@@ -112,11 +118,10 @@ class Submission:
         return [points.ravel().tolist() for points in side.outlines.split()]
 
 
-def _log(sample: dict[str, Any]) -> str:
+def _log(sample: dict[str, Any], submitted: bool) -> str:
     lines = []
-    for side in ("gt", "det"):
+    for side in ("gt", "det") if submitted else ("gt",):
         regions, ignored = len(sample[f"{side}PolPoints"]), len(sample[f"{side}DontCare"])
-        if regions or side == "gt":
-            lines.append(f"{side.upper()} polygons: {regions}" + (f" ({ignored} don't care)" if ignored else ""))
+        lines.append(f"{side.upper()} polygons: {regions}" + (f" ({ignored} don't care)" if ignored else ""))
     lines += [f"Match GT #{pair['gt']} with Det #{pair['det']}" for pair in sample["pairs"]]
     return "".join(f"{line}\n" for line in lines)

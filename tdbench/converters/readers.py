@@ -73,12 +73,14 @@ def _by_image(entries: Iterable[tuple[str, str, T]]) -> dict[str, T]:
 
 
 def _read_json(sources: Sequence[Source], format: str) -> RegionSet:
-    entries = []
+    entries, files = [], {}
     for source in sources:
         document = parse_json(source)
         format = _recognise_document(source, document) if format == _JSON else format
-        entries += [(source.name, *entry) for entry in JSON_FORMATS[format].read_document(source, document)]
-    return RegionSet(_by_image(entry[:3] for entry in entries), {image: file for _, image, _, file in entries}, format)
+        for image, regions, file in JSON_FORMATS[format].read_document(source, document):
+            entries.append((source.name, image, regions))
+            files[image] = file
+    return RegionSet(_by_image(entries), files, format)
 
 
 def _read_text(sources: Sequence[Source], format: str | None, predictions: bool) -> RegionSet:

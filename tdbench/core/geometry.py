@@ -31,7 +31,7 @@ def turn_about_centre(points: Floats, angle: float | Floats) -> Floats:
     return centre + (points - centre) @ np.stack([cos, sin, -sin, cos], axis=-1).reshape(*np.shape(angle), 2, 2)
 
 
-def ratio(numerator: Floats, denominator: Floats) -> Floats:
+def ratio(numerator: np.ndarray, denominator: np.ndarray) -> Floats:
     """Elementwise quotient that is 0 where the denominator is."""
     return np.divide(numerator, denominator, out=np.zeros(np.shape(numerator)), where=denominator != 0)
 

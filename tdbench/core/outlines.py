@@ -3,6 +3,7 @@ from functools import cached_property
 
 import numpy as np
 
+from tdbench.core.geometry import ratio
 from tdbench.core.ragged import ranges, starts_of
 from tdbench.core.regions import Bools, Floats, Ints
 
@@ -65,6 +66,14 @@ class Outlines:
         return abs(self.signed_area)
 
     @cached_property
+    def centroids(self) -> Floats:
+        """Centres of mass, or the first vertex where there is no area."""
+        origins = self.points[self.starts]
+        one, other = (points - np.repeat(origins, self.counts, axis=0) for points in (self.points, self.following))
+        moments = (one + other) * (one[:, :1] * other[:, 1:] - one[:, 1:] * other[:, :1])
+        return origins + ratio(np.add.reduceat(moments, self.starts), 6 * self.signed_area[:, None])
+
+    @cached_property
     def valid(self) -> Bools:
         """Whether each outline neither crosses nor touches itself, as GEOS judges it."""
         valid = np.zeros(len(self), dtype=bool)
@@ -89,8 +98,12 @@ class Outlines:
 
 
 def _is_plain_quadrilateral(x: Floats, y: Floats) -> Bools:
-    """It turns clearly at every corner, and not twice each way as a bow tie does."""
+    """It turns clearly at every corner, and not twice each way as a bow tie does; or it is a triangle."""
     dx, dy = x - np.roll(x, 1, axis=0), y - np.roll(y, 1, axis=0)
-    one, other = dx * np.roll(dy, 1, axis=0), dy * np.roll(dx, 1, axis=0)
-    clear = abs(one - other) > _CLEAR_TURN * (abs(one) + abs(other))
-    return clear.all(axis=0) & ((one > other).sum(axis=0) != 2)
+    last_dx, last_dy = np.roll(dx, 1, axis=0), np.roll(dy, 1, axis=0)
+    one, other = dx * last_dy, dy * last_dx
+    margin = _CLEAR_TURN * (abs(one) + abs(other))
+    lefts, rights = (one - other > margin).sum(axis=0), (other - one > margin).sum(axis=0)
+    straights = ((one == other) & (dx * last_dx + dy * last_dy >= 0)).sum(axis=0)
+    triangle = (straights <= 2) & (np.maximum(lefts, rights) + straights == 4)
+    return triangle | ((lefts + rights == 4) & (lefts != 2))

@@ -97,7 +97,9 @@ def unions(shapes: Shapes, groups: Ints) -> Shapes:
 
 def smallest_rectangles(outlines: Outlines | Sequence[Floats]) -> Floats:
     """Corners of the minimum-area rectangle around each outline, as (outline, corner, xy)."""
-    envelopes = shapely.oriented_envelope(polygons(outlines))
+    # GEOS divides by the length of edges that may be too short to have one.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        envelopes = shapely.oriented_envelope(polygons(outlines))
     counts = shapely.get_num_coordinates(envelopes)[:, None]
     # Around a flat outline, the envelope is a line or a point.
     corners = np.where(counts > 4, [0, 1, 2, 3], (counts - 1) * [0, 1, 1, 0])

@@ -34,8 +34,8 @@ def cleval(overlaps: Overlaps) -> Credit:
     found, first = np.unique(characters[matches[pairs]], return_index=True)
     detections, labels = whole.per_label(matches), whole.per_detection(matches)
     credit.gt_matched, credit.det_matched = detections > 0, labels > 0
-    credit.recall = np.bincount(owners_of(lengths)[found], minlength=len(lengths)) - np.maximum(detections - 1, 0)
-    credit.precision = np.bincount(d[pairs[matches[pairs]][first]], minlength=len(present)) - np.maximum(labels - 1, 0)
+    credit.recall += np.bincount(owners_of(lengths)[found], minlength=len(lengths)) - np.maximum(detections - 1, 0)
+    credit.precision += np.bincount(d[pairs[matches[pairs]][first]], minlength=len(present)) - np.maximum(labels - 1, 0)
     credit.gt_weight = lengths.astype(float)
     credit.det_weight = np.where(credit.det_matched, whole.per_detection(matches * held), guessed)
     return credit

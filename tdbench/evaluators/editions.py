@@ -20,16 +20,16 @@ class Edition(NamedTuple):
 
 
 EDITIONS = (
-    Edition("ICDAR 2015 test set", "icdar15", 500, 5230, 2077),
-    Edition("ICDAR 2013 test set, with ignored regions", "deteval", 233, 1637, 1095),
-    Edition("ICDAR 2013 test set, words only", "deteval", 233, 1095, 1095),
-    Edition("CTW1500 test set, original labels", "ctw1500", 500, 3068, 3068),
-    Edition("CTW1500 test set, AdelaiDet's labels", "ctw1500", 500, 3075, 2688),
-    Edition("Total-Text test set, official labels", "totaltext", 300, 2548, 2204),
-    Edition("Total-Text test set, TedEval's and CLEval's labels", "totaltext", 300, 2548, 2215),
-    Edition("Total-Text test set, TIoU's labels", "totaltext", 300, 2545, 2214),
+    Edition("ICDAR 2015 test set", "icdar15", 500, 5230, 2077, ("59584043",)),
+    Edition("ICDAR 2013 test set, with ignored regions", "deteval", 233, 1637, 1095, ("e3dfbe8e",)),
+    Edition("ICDAR 2013 test set, words only", "deteval", 233, 1095, 1095, ("6962a393",)),
+    Edition("CTW1500 test set, original labels", "ctw1500", 500, 3068, 3068, ("54f35765", "86ca2886")),
+    Edition("CTW1500 test set, AdelaiDet's labels", "ctw1500", 500, 3075, 2688, ("eb2dc1bf",)),
+    Edition("Total-Text test set, official labels", "totaltext", 300, 2548, 2204, ("e38fbed6",)),
+    Edition("Total-Text test set, TedEval's and CLEval's labels", "totaltext", 300, 2548, 2215, ("6186ec1e",)),
+    Edition("Total-Text test set, TIoU's labels", "totaltext", 300, 2545, 2214, ("fb8372c8",)),
     Edition("Total-Text test set, AdelaiDet's labels", "totaltext", 300, 2542, 2214),
-    Edition("MSRA-TD500 test set", "td500", 200, 651, 582),
+    Edition("MSRA-TD500 test set", "td500", 200, 651, 582, ("9aa0afca",)),
 )
 _PROTOCOL_OF_FORMAT = {
     "box": "deteval",

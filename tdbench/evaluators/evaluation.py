@@ -10,7 +10,7 @@ import numpy as np
 from tdbench.core.errors import InputError
 from tdbench.core.fingerprint import fingerprint_labels
 from tdbench.core.regions import RegionSet
-from tdbench.core.score import Score
+from tdbench.core.score import CurvePoint, Score
 from tdbench.evaluators.editions import official_protocol, recognise_edition
 from tdbench.evaluators.image_pairing import line_up
 from tdbench.evaluators.overlaps import Overlaps
@@ -73,7 +73,7 @@ def _score(name: str, overlaps: Overlaps, options: Options, fingerprint: str) ->
     match = protocol.matcher(options.thresholds)
     least = None if isinstance(options.min_score, str) else options.min_score
     wanted = overlaps if least is None else overlaps.keeping(scores >= least)
-    curve = ()
+    curve: tuple[CurvePoint, ...] = ()
     if options.curve or options.min_score == "best":
         curve = trace_curve(match, wanted, scores, spread_of_scores(scores[wanted.present]))
 

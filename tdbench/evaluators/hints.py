@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 
@@ -43,35 +44,41 @@ def explain_low_score(overlaps: Overlaps) -> list[str]:
     baseline = _hmean(labels, detections)
     if baseline > 1 - _TELLING_GAIN:
         return []
-    for cause, points, least in _redrawings(labels, detections):
-        hmean = _hmean(labels, detections.redrawn(Outlines(points, detections.outlines.counts)))
-        if hmean >= max(baseline + _TELLING_GAIN, least):
-            gain = f"that takes Hmean at IoU 0.5 from {baseline:.0%} to {hmean:.0%} on {len(images)} sampled images"
-            return [f"{cause}: {gain}"]
-    return [*_other_images(gt, detections, baseline)] or [*_other_granularity(overlaps)]
+
+    def confirmed(slips: Iterable[tuple[str, Floats, float]]) -> Iterator[str]:
+        for cause, points, least in slips:
+            hmean = _hmean(labels, detections.redrawn(Outlines(points, detections.outlines.counts)))
+            if hmean >= max(baseline + _TELLING_GAIN, least):
+                gain = f"from {baseline:.0%} to {hmean:.0%} on {len(images)} sampled images"
+                yield f"the predictions seem to {cause}: that takes Hmean at IoU 0.5 {gain}"
+
+    swap = "give y before x; pass --yx, or leave it out if you did", detections.outlines.points[:, ::-1], 0
+    # From the least to the most likely to fit by chance.
+    causes = chain(
+        confirmed([swap]),
+        _other_granularity(overlaps),
+        confirmed(_rescalings(labels, detections)),
+        _other_images(gt, detections, baseline),
+    )
+    return list(islice(causes, 1))
 
 
 def _hmean(labels: Side, detections: Side) -> float:
     return icdar15(Overlaps(labels, detections)).rates()[2]
 
 
-def _redrawings(labels: Side, detections: Side) -> Iterator[tuple[str, Floats, float]]:
-    """Each possible slip, the detections' points with it undone, and the Hmean that would bear it out."""
+def _rescalings(labels: Side, detections: Side) -> Iterator[tuple[str, Floats, float]]:
+    """Each possible resizing, the detections' points with it undone, and the Hmean that would bear it out."""
     points, counts = detections.outlines.points, detections.outlines.counts
-    yield "the predictions seem to give y before x; pass --yx, or leave it out if you did", points[:, ::-1], 0
-    if (counts == 4).all():
-        around = points.reshape(-1, 4, 2)[:, [0, 1, 3, 2]].reshape(-1, 2)
-        yield "the predictions seem to list corners row by row; list them around the outline", around, 0
-
     images, scales = _fitting_scales(labels, detections)
     if not len(scales):
         return
-    alike = (abs(np.log(scales[:, None] / scales)) < _SAME_SCALE).all(axis=2)
+    alike = abs(np.log(scales[:, None] / scales)).max(axis=2) < _SAME_SCALE
     support = alike.sum(axis=1)
-    if support.max() >= min(len(detections), 2):
+    if support.max() >= min(max(len(labels), len(detections)), 2):
         x, y = np.median(scales[alike[support.argmax()]], axis=0)
         yield (
-            f"the predictions seem to be for resized images; multiply x by {x:.3g} and y by {y:.3g}",
+            f"be for resized images; multiply x by {x:.3g} and y by {y:.3g}",
             points * (x, y),
             0,
         )
@@ -79,7 +86,7 @@ def _redrawings(labels: Side, detections: Side) -> Iterator[tuple[str, Floats, f
     order = np.argsort((alike & (images[:, None] == images)).sum(axis=1), kind="stable")
     own[images[order]] = scales[order]
     resized = points * np.repeat(own[detections.image], counts, axis=0)
-    yield "the predictions seem to be for resized images; scale each back to its own size", resized, _TELLING_FIT
+    yield "be for resized images; scale each back to its own size", resized, _TELLING_FIT
 
 
 def _fitting_scales(labels: Side, detections: Side) -> tuple[Ints, Floats]:
@@ -113,7 +120,8 @@ def _other_images(labels: Side, detections: Side, baseline: float) -> Iterator[s
     votes = Counter(
         zip(detections.image[tried[d[close]]].tolist(), labels.image[cared[g[close]]].tolist(), strict=True)
     )
-    sizes, best = np.bincount(labels.image[cared]), {}
+    sizes = np.bincount(labels.image[cared])
+    best: dict[int, tuple[float, int]] = {}
     for (named, fitting), hits in votes.items():
         best[named] = max(best.get(named, (0, 0)), (2 * hits / (detections.counts[named] + sizes[fitting]), fitting))
     moves = [
@@ -121,7 +129,7 @@ def _other_images(labels: Side, detections: Side, baseline: float) -> Iterator[s
         for named, (hmean, fitting) in best.items()
         if hmean >= max(_TELLING_FIT, baseline + _TELLING_GAIN) and detections.names[named] != labels.names[fitting]
     ]
-    if 2 * len({fitting for _, fitting in moves}) < max(len(set(detections.image[tried].tolist())), 1):
+    if len({fitting for _, fitting in moves}) <= _TELLING_SHARE * len(np.unique(detections.image[tried])):
         return
     numbers = [[re.findall(r"\d{1,15}", name) for name in move] for move in moves]
     shifts = Counter(int(fitting[-1]) - int(named[-1]) for named, fitting in numbers if named and fitting)
@@ -134,6 +142,7 @@ def _other_granularity(overlaps: Overlaps) -> Iterator[str]:
     gt, det, g, d = overlaps.gt, overlaps.det, overlaps.g, overlaps.d
     missed = ~gt.ignored & ~icdar15(overlaps).gt_matched
     covered = ~gt.ignored[g] & (overlaps.intersection > gt.area[g] / 2)
+    covered &= (overlaps.per_detection(covered * overlaps.intersection) > det.area / 2)[d]
     merged = missed & (overlaps.per_label(covered & (overlaps.per_detection(covered)[d] >= 2)) > 0)
     inside = overlaps.intersection > det.area[d] / 2
     split = (

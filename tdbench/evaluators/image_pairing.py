@@ -30,7 +30,8 @@ def line_up(labels: RegionSet, predictions: RegionSet) -> tuple[Overlaps, list[s
     for kind, side in (("labels", gt), ("detections", det)):
         if (invalid := ~side.valid & ~side.ignored).any():
             first = side.place(invalid.argmax())
-            warnings.append(f"{invalid.sum()} {kind} are degenerate or cross themselves (first in {first})")
+            advice = "; list the corners around the outline, not row by row" if invalid.mean() > 0.5 else ""
+            warnings.append(f"{invalid.sum()} {kind} are degenerate or cross themselves (first in {first}){advice}")
     if gt.ignored.all():
         warnings.append("nothing was scored: the labels hold no text that is not ignored")
     return Overlaps(gt, det), warnings

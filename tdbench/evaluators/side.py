@@ -41,7 +41,7 @@ class Side:
         names, regions = [self.names[image] for image in images], [self.regions[member] for member in members]
         return Side(names, self.counts[images], regions, self.outlines.take(members))
 
-    def place(self, region: int) -> str:
+    def place(self, region: int | np.intp) -> str:
         return f"image {self.names[self.image[region]]!r}"
 
     @cached_property
@@ -63,7 +63,7 @@ class Side:
             return np.ones(len(self))
         scores = np.array([region.score for region in self.regions], dtype=float)
         if not (finite := np.isfinite(scores)).all():
-            raise InputError(f"{self.place(int(finite.argmin()))}: a detection has no finite score, though others do")
+            raise InputError(f"{self.place(finite.argmin())}: a detection has no finite score, though others do")
         return scores
 
     @property

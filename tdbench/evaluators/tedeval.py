@@ -8,7 +8,7 @@ import shapely
 from tdbench.core.geometry import bounds, ratio
 from tdbench.core.ragged import owners_of, ranges, starts_of
 from tdbench.core.regions import Bools, Floats, Ints
-from tdbench.core.shapes import filled, polygons, unions
+from tdbench.core.shapes import filled, unions
 from tdbench.evaluators.characters import CutLabels, as_quadrilaterals, centres_inside, in_reading_order, text_lengths
 from tdbench.evaluators.credit import Credit
 from tdbench.evaluators.overlaps import Overlaps
@@ -43,6 +43,8 @@ def tedeval(overlaps: Overlaps) -> Credit:
 
 
 class _Pivots(NamedTuple):
+    """Of the outlines as given: neither cut, nor turned where the text is vertical."""
+
     quads: Floats
     centroid: Floats
 
@@ -87,25 +89,20 @@ class _Measures(NamedTuple):
         ignored_detections = spanning | ~overlaps.cared_detections(precision > _SHARE)
 
         cuts = np.flatnonzero(ignored & (recall > 0) & (overlaps.per_detection(shared * ~ignored)[d] > 0))
-        cut, shapes, areas = np.unique(d[cuts]), polygons(det.outlines), det.area.copy()
-        shapes[cut] = shapely.difference(filled(det.outlines.take(cut)), unions(labels.shapes(g[cuts]), d[cuts]))
-        areas[cut] = shapely.area(shapes[cut])
+        cut, areas = np.unique(d[cuts]), det.area.copy()
+        remains = shapely.difference(filled(det.outlines.take(cut)), unions(labels.shapes(g[cuts]), d[cuts]))
+        areas[cut] = shapely.area(remains)
 
         quads = as_quadrilaterals(gt.outlines)
         width, height = (bounds(quads)[:, 2:] - bounds(quads)[:, :2]).T
-        quads = in_reading_order(quads, height > _VERTICAL_ASPECT * width)
+        vertical = height > _VERTICAL_ASPECT * width
         return cls(
             overlaps,
             recall * ~ignored,
             ratio(shared * ~ignored, areas[d]),
             ignored_detections,
-            _Pivots(quads, _centroids(polygons(gt.outlines))),
-            _Pivots(as_quadrilaterals(det.outlines), _centroids(shapes)),
+            _Pivots(quads, gt.outlines.centroids),
+            _Pivots(as_quadrilaterals(det.outlines), det.outlines.centroids),
             lengths,
-            centres_inside(overlaps, quads, lengths),
+            centres_inside(overlaps, in_reading_order(quads, vertical), lengths),
         )
-
-
-def _centroids(shapes: np.ndarray) -> Floats:
-    # Unlike coordinates, bounds keep a row for a shape that was cut away.
-    return shapely.bounds(shapely.centroid(shapes))[:, :2]

@@ -52,3 +52,30 @@ def test_scoring_imports_nothing_heavy(gt):
         "print({'torch', 'pandas', 'matplotlib', 'scipy', 'PIL'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, gt], text=True).endswith("set()\n")
+
+
+def test_record_and_curve_replace_only_their_own_kind(command, folder, gt, tmp_path):
+    pred = folder("pred", {"a.txt": row(WORD, "0.9") + row(WORD + 99, "0.2"), "b.txt": ""})
+    record, curve = tmp_path / "new/record.json", tmp_path / "curve.csv"
+    for _ in range(2):
+        assert command("eval", gt, pred, "--record", record, "--curve", curve)[0] == 0
+    images = json.loads(record.read_text())["per_image"]
+    assert [(each["image"], each["det_care"], each["matched"]) for each in images] == [("a", 2, 1), ("b", 0, 0)]
+    assert [line[:20] for line in curve.read_text().split()[1:]] == ["icdar15,0.2,0.5,0.5,", "icdar15,0.9,1.0,0.5,"]
+    for option in ("--record", "--curve"):
+        assert command("eval", gt, pred, option, gt / "gt_a.txt")[0] == 2
+    assert (gt / "gt_a.txt").read_text() == row(WORD, "UP")
+
+
+@pytest.mark.parametrize(
+    ("labels", "protocol", "edition"),
+    [
+        ("ctw1500/gt/tiou.zip", "ctw1500", "CTW1500 test set, original labels (3,068 regions, 3,068 cared)"),
+        ("ctw1500/gt/adet.zip", "ctw1500", "AdelaiDet's labels (3,075 regions, 2,688 cared)"),
+        ("icdar2013/gt/gt.zip", "deteval", "with ignored regions"),
+        ("icdar2013/gt/gt_words_only.zip", "deteval", "words only"),
+    ],
+)
+def test_editions_are_named(command, shared, labels, protocol, edition):
+    out = command("eval", shared / "scoring" / labels, shared / "scoring" / labels)[1]
+    assert (out.partition(":")[0], edition in out) == (protocol, True)

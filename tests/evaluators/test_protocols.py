@@ -12,7 +12,7 @@ BOW_TIE = [50, 50, 60, 60, 60, 50, 50, 60]
 
 
 def one_image(labels, detections, protocol="icdar15", **options):
-    return evaluate({"a": labels}, {"a": detections}, protocol, **options)
+    return evaluate({"a": [Region(points, "word") for points in labels]}, {"a": detections}, protocol, **options)
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
@@ -25,7 +25,7 @@ def test_every_protocol_at_the_extremes(protocol):
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_regions_of_different_images_never_match(protocol):
-    assert evaluate({"a": [SQUARE], "b": []}, {"a": [], "b": [SQUARE]}, protocol).matched == 0
+    assert evaluate({"a": [Region(SQUARE, "word")], "b": []}, {"a": [], "b": [SQUARE]}, protocol).matched == 0
 
 
 def test_ctw1500_drops_invalid_detections_and_says_so():
@@ -100,3 +100,54 @@ def test_size_classes_are_thirds_that_match_only_within():
         "middle": (0, 0),
         "large": (1, 1),
     }
+
+
+@pytest.mark.parametrize("protocol", [name for name, protocol in PROTOCOLS.items() if protocol.has_ap])
+def test_average_precision(protocol):
+    labels = [SQUARE, SQUARE + 20, SQUARE + 40]
+    found = [(SQUARE, 0.6), (SQUARE + 20, 0.7), (SQUARE + 90, 0.8), (SQUARE, 0.9)]
+    assert one_image(labels, [Region(points, score=score) for points, score in found], protocol).ap == pytest.approx(
+        (1 + 2 / 3) / 3
+    )
+
+
+def test_average_precision_of_a_real_file_with_ties_in_file_order(shared):
+    folder = shared / "scoring/icdar2015"
+    assert evaluate(folder / "gt/gt.zip", folder / "pred/contournet_scored.zip").ap == pytest.approx(0.747812, abs=1e-6)
+
+
+def test_another_iou_is_in_the_signature():
+    score = one_image([SQUARE], [R(0, 0, 10, 6)], iou=0.7)
+    assert (score.hmean, score.signature[:16]) == (0, "icdar15|iou:0.7|")
+
+
+@pytest.mark.parametrize("protocol", ["tedeval", "cleval"])
+def test_character_protocols_depend_on_the_text(protocol):
+    four, five = (
+        evaluate({"a": [Region(R(0, 0, 40, 10), text)]}, {"a": [R(0, 0, 30, 10)]}, protocol)
+        for text in ("four", "fives")
+    )
+    assert (four.recall, five.recall, four.signature != five.signature) == (0.75, 0.8, True)
+    with pytest.raises(InputError, match=r"image 'a'.* a transcription"):
+        evaluate({"a": [SQUARE]}, {"a": []}, protocol)
+
+
+def test_an_edition_is_known_by_its_counts_too():
+    labels = {image: [Region(SQUARE, ignored=n >= 2214) for n in range(image, 2542, 300)] for image in range(300)}
+    assert evaluate(labels, labels).edition.endswith(
+        "AdelaiDet's labels (2,542 regions, 2,214 cared; recognised by these counts alone)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("labels", "detections", "message"),
+    [
+        ([SQUARE], [SQUARE] * 200_001, "limit of 200,000"),
+        ([SQUARE], [np.zeros((100_001, 2))], "limit of 100,000"),
+        ([SQUARE] * 4000, [SQUARE] * 4000, "pairs of regions overlap"),
+        ([SQUARE], [Region(SQUARE, score=0.5), SQUARE], "no finite score"),
+    ],
+)
+def test_input_past_the_limits(labels, detections, message):
+    with pytest.raises(InputError, match=message):
+        one_image(labels, detections)

@@ -96,6 +96,6 @@ def test_records_round_trip_and_newer_ones_are_refused(tmp_path):
     path = tmp_path / "record.json"
     RECORD.save(path)
     assert TrainingRecord.load(path) == RECORD
-    path.write_text(path.read_text().replace('"format_version": 1', '"format_version": 99'))
+    path.write_text(path.read_text().replace('"format_version": 2', '"format_version": 99'))
     with pytest.raises(InputError, match="format version 99"):
         TrainingRecord.load(path)

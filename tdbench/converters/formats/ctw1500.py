@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from tdbench.converters.formats.rows import IGNORE_MARK, Rows
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
@@ -16,7 +18,7 @@ def look_like_offsets(rows: Rows) -> Bools:
     if fitting.any():
         points = rows.outlines(_ROW_LENGTH * fitting).points.reshape(-1, _ROW_LENGTH // 2, 2)
         size, offsets = points[:, 1] - points[:, 0], points[:, 2:]
-        slack = 2 + 0.1 * size
+        slack = np.where(size > 0, 2 + 0.1 * size, -1)
         fitting[fitting] = ((abs(offsets.min(axis=1)) <= slack) & (abs(offsets.max(axis=1) - size) <= slack)).all(
             axis=1
         )

@@ -6,6 +6,7 @@ The other rows of the set settle that.
 
 import re
 from collections.abc import Callable
+from itertools import repeat
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def read_outline_rows(rows: Rows, predictions: bool, coordinates: int | None) ->
         texts = [text.removeprefix(_ADELAIDET_SEPARATOR) for text in texts]
     outlines = rows.outlines(counts)
     points = list(corners_of_boxes(outlines.points, rows.where, rows.warnings)) if boxes else outlines.split()
-    regions = map(Region, points, texts, [text == IGNORE_MARK for text in texts], scores or [None] * len(rows))
+    regions = map(Region, points, texts, [text == IGNORE_MARK for text in texts], scores or repeat(None))
     return rows.region_set(list(regions), "box" if boxes else "quad" if (counts == 8).all() else "polygon")
 
 
@@ -102,7 +103,7 @@ def _coordinate_counts(rows: Rows, predictions: bool) -> Ints:
         row = int(short.argmax())
         rest = f" followed by {rows.rests[row][:30]!r}" if has_rest[row] else ""
         raise InputError(f"{rows.where(row)}: expected at least {shortest} coordinates, found {lengths[row]}{rest}")
-    if predictions:
+    if predictions and (odd[plain].any() or not plain.any()):
         return counts
 
     one_length = plain.any() and (counts[plain] == shortest).all()

@@ -11,6 +11,7 @@ from tdbench.converters.formats.spellings import (
     NUMBER,
     PADDING,
     fields_of,
+    is_comment,
     is_title,
     split_row,
     with_commas,
@@ -26,15 +27,25 @@ IGNORE_MARK = "###"
 
 _FIELD = rf"[ \t]*+{NUMBER} *+"
 # Matches any line. The first group is empty unless the line starts with plain numbers and commas.
-_LINE = re.compile(rf"((?:\d++,|{_FIELD},){{3,}}+(?:{_FIELD}(?:\t|(?=[;\x1a]*+\n)))?+)?+(.*+)\n", re.ASCII)
+_LINE = re.compile(rf"((?:\d++,|{_FIELD},){{3,}}+(?:{_FIELD}\t)*+(?:{_FIELD}(?=[;\x1a]*+\n))?+)?+(.*+)\n", re.ASCII)
 # Room for a blank line after each row, and for the carriage returns that Windows doubles.
 _MAX_LINES = 4 * MAX_REGIONS
+_LINES_A_BATCH = 2**15
 _NUMBERS_A_BATCH = 2**20
 _COLUMN_NUMBERS = ",".join(map(str, range(100)))
 
 
 class Rows:
     """The rows of all of a set's files, as columns."""
+
+    rests: list[str]
+    """What follows each row's leading numbers. The last few of those may turn out to be text too."""
+    separators: list[str]
+    lengths: Ints
+    """How many leading numbers each row has."""
+    _heads: list[str]
+    _file: Ints
+    _line: Ints
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
@@ -103,12 +114,14 @@ class Rows:
         texts = [source.text.rstrip("\n") + "\n" for source in self._sources]
         counts = np.array([text.count("\n") for text in texts], dtype=np.intp)
         if counts.max(initial=0) > _MAX_LINES:
-            name = self._sources[counts.argmax()].name
+            name = self._sources[int(counts.argmax())].name
             raise InputError(f"{name}: {counts.max():,} lines exceed the limit of {MAX_REGIONS:,} regions an image")
-        lines = _LINE.findall("".join(texts))
-        self._heads: list[str] = [line[0] for line in lines]
-        self.rests: list[str] = [line[1] for line in lines]
-        self.separators = [","] * len(lines)
+        self._heads, self.rests = [], []
+        for batch in batches(counts, _LINES_A_BATCH):
+            lines = _LINE.findall("".join(texts[batch]))
+            self._heads += [re.sub(r"(?<=[\d.]) *\t", ",", head) if "\t" in head else head for head, _ in lines]
+            self.rests += [rest for _, rest in lines]
+        self.separators = [","] * len(self.rests)
         self._file, self._line = owners_of(counts), ranges(1, counts)
 
     def _settle_irregular_lines(self) -> Bools:
@@ -116,7 +129,7 @@ class Rows:
         is_row = np.fromiter(map(bool, self._heads), bool, len(self))
         self._skip_column_numbers(is_row)
         skipped, last_row = [], np.maximum.accumulate(np.where(is_row, np.arange(len(self)), -1)).tolist()
-        files, latest = self._file.tolist(), -1
+        files, latest, indented = self._file.tolist(), -1, np.zeros(len(self), dtype=bool)
         for line in np.flatnonzero(~is_row).tolist():
             text, latest = self.rests[line], max(latest, last_row[line])
             if not text or not text.strip(PADDING + '"\xa0\ufeff'):
@@ -124,16 +137,18 @@ class Rows:
             row = split_row(text)
             above_rows = latest < 0 or files[latest] != files[line]
             short = not row or len(row.head.split(row.separator, FEWEST_NUMBERS)) <= FEWEST_NUMBERS
-            if (short and above_rows and is_title(text)) or (text.startswith("#") and text[1:2] != "#"):
+            if (short and above_rows and is_title(text)) or is_comment(text):
                 skipped.append(line)
             elif row:
                 self._heads[line], self.rests[line], self.separators[line] = row
-                is_row[line], latest = True, line
+                is_row[line], indented[line], latest = True, text[0] in ",;", line
             else:
                 raise InputError(
                     f"{self.where(line)}: expected UTF-8 text that starts with coordinates, found {text[:40]!r}; "
                     "columns in any other order need a header that names them"
                 )
+        if indented.any():
+            self.refuse(indented & np.isin(self._file, self._file[is_row & ~indented]), "the first cell is empty")
         self._account_for(skipped, is_row)
         return is_row
 
@@ -152,7 +167,7 @@ class Rows:
         # A header above no rows is an image without text. Anything else could be a detector's error message.
         headers = {self.rests[line] for line in skipped if has_rows[self._file[line]]}
         for line in skipped:
-            if (text := self.rests[line]) not in headers and not text.startswith("#"):
+            if (text := self.rests[line]) not in headers and not is_comment(text):
                 raise InputError(f"{self.where(line)}: the file holds no coordinates, only {text[:40]!r}")
         if skipped:
             self.warnings.append(
@@ -163,19 +178,24 @@ class Rows:
         """Spreadsheets pad every row of a file to one width. Elsewhere a last comma belongs to the transcription."""
         padded = [row for row, rest in enumerate(self.rests) if rest and rest[-1] in PADDING]
         rectangular: dict[int, bool] = {}
+        worded: dict[int, bool] = {}
         for row in padded:
             file, bare = int(self._file[row]), self.rests[row].rstrip(PADDING)
             if file not in rectangular:
                 rows = range(*np.searchsorted(self._file, [file, file + 1]))
-                widths = {(self._heads[each] + self.rests[each]).count(self.separators[each]) for each in rows}
+                cells = (self._heads[each] + re.sub('".*"', "", self.rests[each]) for each in rows)
+                widths = {line.count(self.separators[row]) for line in cells}
                 rectangular[file] = len(rows) > 1 and len(widths) == 1
+                worded[file] = any(self.rests[each].strip(PADDING) for each in rows)
+            if self.rests[row] in (",", ";", "|") and worded[file] and not rectangular[file]:
+                continue
             if bare.strip() in ("", IGNORE_MARK) or bare.endswith('"'):
                 self.rests[row] = bare
             else:
                 self.rests[row] = self.rests[row].rstrip("\x1a" + self.separators[row] * rectangular[file])
 
     def _parse_numbers(self) -> None:
-        plain = [head.rstrip(", \t") for head in self._heads]
+        plain = [head.rstrip(", ") for head in self._heads]
         if others := [row for row, separator in enumerate(self.separators) if separator != ","]:
             spelled = [self._heads[row] for row in others], [self.separators[row] for row in others]
             for row, numbers in zip(others, with_commas(*spelled, lambda at: self.where(others[at])), strict=True):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from tdbench.core.errors import InputError
@@ -12,6 +13,7 @@ PADDING = " \t,;|\x1a"
 FEWEST_NUMBERS = 4
 
 _NUMBER_WITH_COMMA = rf"{NUMBER}(?:,{NUMBER})?+"
+_GROUPED = r" *[1-9]\d?[.,]\d{3} *"
 _LOOKALIKES = str.maketrans("\uff0c\uff1b\xa0\u3000\u2212", ",;  -", "\ufeff\u200b")
 
 
@@ -62,9 +64,15 @@ def is_title(line: str) -> bool:
     return sum(numeric) < FEWEST_NUMBERS and numeric[:2] != [True, True] and not re.search("[\0-\10]", line)
 
 
+def is_comment(line: str) -> bool:
+    """Not so a row whose first cell a spreadsheet replaced with #VALUE! or ###."""
+    return line.startswith("#") and not re.match(rf"#[#A-Z][^\s,;]*[,;\t] *{NUMBER}", line)
+
+
 def with_commas(heads: Sequence[str], separators: Sequence[str], where: Callable[[int], str]) -> list[str]:
     """Heads with other separators as plain numbers and commas. All rows together decide what `10,20` means."""
     rows = [fields_of(head, separator) for head, separator in zip(heads, separators, strict=True)]
+    _refuse_grouping_points(rows, heads, separators, where)
     marked = [row for row, head in enumerate(heads) if "," in head]
     if marked and _commas_are_decimal(rows, marked, separators[marked[0]], where):
         for row in marked:
@@ -72,31 +80,47 @@ def with_commas(heads: Sequence[str], separators: Sequence[str], where: Callable
     return list(map(",".join, rows))
 
 
-def _commas_are_decimal(rows: list[list[str]], marked: list[int], separator: str, where: Callable[[int], str]) -> bool:
-    def refuse(row: int, field: str, meanings: str) -> InputError:
-        return InputError(
-            f"{where(row)}: {field.strip()} could be {meanings}; "
-            "write numbers with decimal points and no grouping, and use one separator throughout"
-        )
+def _refuse_grouping_points(
+    rows: list[list[str]], heads: Sequence[str], separators: Sequence[str], where: Callable[[int], str]
+) -> None:
+    """Where spreadsheets separate with semicolons, 1.200 is often twelve hundred."""
+    dotted = (
+        (row, field)
+        for row, head in enumerate(heads)
+        if "." in head and separators[row] in ";\t"
+        for field in rows[row][:-1]
+        if "." in field
+    )
+    if (first := next(dotted, None)) and all(re.fullmatch(_GROUPED, field) for _, field in chain([first], dotted)):
+        raise _ambiguous(where(first[0]), first[1], "a decimal or a whole number")
 
+
+def _ambiguous(where: str, field: str, meanings: str) -> InputError:
+    return InputError(
+        f"{where}: {field.strip()} could be {meanings}; "
+        "write numbers with decimal points and no grouping, separated by commas"
+    )
+
+
+def _commas_are_decimal(rows: list[list[str]], marked: list[int], separator: str, where: Callable[[int], str]) -> bool:
     could_be_points = all("," in field for fields in rows for field in fields[: max(len(fields) - 1, 2)])
     for row in marked:
         for field in rows[row]:
             if "," in field and not re.fullmatch(r" *[-+]?\d+,\d+(?:[eE][-+]?\d+)? *", field):
                 if could_be_points:
                     return False
-                raise refuse(row, field, "a point, or a number with grouped digits")
+                raise _ambiguous(where(row), field, "a point, or a number with grouped digits")
     # A last field may be a transcription such as 7,250, which says nothing about the coordinates.
     inner = [(row, field.strip()) for row in marked for field in rows[row][:-1] if "," in field]
     digits = [field.partition(",")[2] for _, field in inner]
     if not could_be_points:
-        if inner and all(re.fullmatch(r"[1-9]\d?,\d{3}", field) for _, field in inner):
-            raise refuse(*inner[0], "a decimal or a whole number")
+        if inner and all(re.fullmatch(_GROUPED, field) for _, field in inner):
+            raise _ambiguous(where(inner[0][0]), inner[0][1], "a decimal or a whole number")
         return True
     if any(len(after) > 5 or (len(after) > 1 and after[0] == "0") for after in digits):
         return True
     if all(len(after) == 1 for after in digits):
         return True
     if separator != " ":
-        raise refuse(*inner[0], "a decimal or a point")
+        raise _ambiguous(where(inner[0][0]), inner[0][1], "a decimal or a point")
     return False

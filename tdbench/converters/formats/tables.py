@@ -100,7 +100,8 @@ def _coordinates(names: list[str], columns: dict[str, int]) -> list[int]:
 
 
 def read_table(table: Table, warnings: list[str]) -> Iterator[tuple[str, list[Region]]]:
-    columns, images = table.columns, {}
+    columns = table.columns
+    images: dict[str, list[Region]] = {}
     if "image" not in columns:
         images[table.source.image] = []
     rows = []

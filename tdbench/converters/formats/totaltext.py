@@ -1,12 +1,12 @@
 """Total-Text: Matlab files and the official text edition. The orientation `#` marks ignored text."""
 
-import io
 import re
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tdbench.converters.formats.matlab import Value, read_variables
 from tdbench.converters.sources import Source
 from tdbench.core.errors import InputError
 from tdbench.core.regions import Region, as_points
@@ -40,14 +40,12 @@ def read_text_edition(source: Source) -> Iterator[tuple[str, list[Region]]]:
 
 
 def read_mat(source: Source) -> Iterator[tuple[str, list[Region]]]:
-    from scipy.io import loadmat
-
     try:
-        variables = loadmat(io.BytesIO(source.data))
-    except Exception as error:  # SciPy reports damage through many exception types.
+        variables = read_variables(source.data)
+    except ValueError as error:
         raise InputError(f"{source.name}: cannot read the Matlab file ({error})") from None
     table = variables.get("polygt", variables.get("gt"))
-    if table is None or (table.size and (table.dtype != object or table.shape[1] < 6)):
+    if not isinstance(table, np.ndarray) or (table.size and (table.ndim != 2 or table.shape[1] < 6)):
         raise InputError(f"{source.name}: expected a cell array `polygt` with six columns")
     yield (
         source.image,
@@ -64,8 +62,8 @@ def _region(x: ArrayLike, y: ArrayLike, text: str, orientation: str, where: str)
     return Region(as_points(np.column_stack([np.ravel(x), np.ravel(y)]), where), text, orientation == "#")
 
 
-def _cell_text(cell: np.ndarray) -> str:
-    return "".join(map(str, cell.flat))
+def _cell_text(cell: Value) -> str:
+    return cell if isinstance(cell, str) else "".join(map(str, np.ravel([] if cell is None else cell)))
 
 
 def _unquote(literal: str) -> str:
