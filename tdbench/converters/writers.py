@@ -14,7 +14,7 @@ from tdbench.core.errors import look_up
 from tdbench.core.files import staged
 from tdbench.core.regions import ImageFile, Region, RegionSet
 
-_NEEDS_QUOTES = re.compile(r'^[\s"]|\s$|[,;|\t]|^####|^[-+.\d][-+.\deE]*$')
+_NEEDS_QUOTES = re.compile(r'^[\s"]|\s$|[,;|\t]|^####|(?i:^[-+]?(?:nan|inf))|^[-+.\d][-+.\deE]*$')
 
 
 def _icdar_row(region: Region) -> str:

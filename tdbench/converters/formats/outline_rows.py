@@ -29,7 +29,7 @@ def read_outline_rows(rows: Rows, predictions: bool, coordinates: int | None) ->
     _check_lengths(rows, counts, boxes)
     scores = _scores(rows, counts) if predictions else None
     texts = rows.texts_after(counts + (scores is not None))
-    if all(text.startswith(_ADELAIDET_SEPARATOR) for text in texts):
+    if all(rest.lstrip().startswith(_ADELAIDET_SEPARATOR) for rest in rows.rests):
         texts = [text.removeprefix(_ADELAIDET_SEPARATOR) for text in texts]
     outlines = rows.outlines(counts)
     points = list(corners_of_boxes(outlines.points, rows.where, rows.warnings)) if boxes else outlines.split()
