@@ -16,6 +16,10 @@ class Plan:
     sources: dict[PaperRow, list[Run]]
     """The runs behind each row that can be measured, its baseline last."""
 
+    def shard(self, number: int, count: int) -> "Plan":
+        """The share of the runs for machine `number` of `count`, counted from 1."""
+        return Plan(self.runs[number - 1 :: count], self.sources)
+
 
 def make_plan(rows: Sequence[PaperRow], datasets: Mapping[str, Dataset], recipe: Recipe) -> Plan:
     """Generated scenes, if they are among `datasets`, stand in for every set."""

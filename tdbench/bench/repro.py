@@ -12,9 +12,7 @@ from tdbench.bench.workers import work_through
 from tdbench.core.record import RECORD, TrainingRecord
 from tdbench.reference_models.hooks import CHECKPOINT, WEIGHTS
 from tdbench.reports.papers import PaperRow
-from tdbench.reports.results import FinishedRun, RowResult
-
-RUNS_FOLDER = "runs"
+from tdbench.reports.results import RUNS_FOLDER, FinishedRun, RowResult
 
 
 def run_state(run: Run, out: Path) -> str:
@@ -59,7 +57,8 @@ def collect_results(rows: Sequence[PaperRow], plan: Plan, out: Path, failures: d
         elif not names:
             results.append(RowResult(row, why_not_run="data set not available"))
         elif failed := [name for name in names if name not in finished]:
-            results.append(RowResult(row, why_not_run=f"the run failed: {failures[failed[0]]}"))
+            reason = f"the run failed: {failures[failed[0]]}" if failed[0] in failures else "it is in another shard"
+            results.append(RowResult(row, why_not_run=reason))
         else:
             results.append(RowResult(row, tuple(finished[name] for name in names)))
     return results

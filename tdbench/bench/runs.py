@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from mmengine.dist import barrier, get_world_size, is_main_process
 
 from tdbench.bench.hardware import describe_hardware
 from tdbench.bench.timing import frames_per_second
@@ -18,7 +19,7 @@ from tdbench.converters.writers import write_regions
 from tdbench.core.errors import InputError
 from tdbench.core.files import claim_folder, staged, write_text
 from tdbench.core.fingerprint import fingerprint_json
-from tdbench.core.record import RECORD, DataSummary, Timing, Training, TrainingRecord
+from tdbench.core.record import GENERATED, RECORD, DataSummary, Timing, Training, TrainingRecord
 from tdbench.core.regions import RegionSet
 from tdbench.core.version import VERSION
 from tdbench.evaluators.evaluation import score_regions
@@ -58,8 +59,16 @@ class Run:
             "data": [dataset.name, dataset.train.fingerprint, dataset.test.fingerprint],
             "protocols": protocols,
             "tdbench": VERSION,
+            "processes": get_world_size(),
         }
         return cls(model, recipe, dataset, protocols, config, identity)
+
+    @property
+    def command(self) -> str:
+        """The command that does this run alone."""
+        name = self.dataset.name
+        data = "" if name == GENERATED else " --data ROOT" + (f" --dataset {name}" if self.dataset.public else "")
+        return f"tdbench train {self.model}{data} {self.recipe.as_options()} --out DIR"
 
     @property
     def name(self) -> str:
@@ -67,9 +76,14 @@ class Run:
 
 
 def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], object] = float) -> None:
-    """Do whatever of the run `folder` does not hold yet."""
+    """Do whatever of the run `folder` does not hold yet. Of several processes, the first alone scores and writes."""
+    if not is_main_process():
+        barrier()
+        train(run.config, folder)
+        return
     with claim_folder(folder):
         _require_same_run(run, folder)
+        barrier()
         if (folder / RECORD).exists():
             return
         effort = train(run.config, folder, on_progress)
@@ -91,11 +105,17 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
             ),
             training=Training(
                 steps=effort.steps,
-                images_seen=effort.steps * run.config["train_dataloader"]["batch_size"],
+                images_seen=effort.steps * run.config["train_dataloader"]["batch_size"] * get_world_size(),
                 seconds=round(effort.seconds, 1),
                 hardware=describe_hardware(),
                 threads=torch.get_num_threads(),
                 profile_schedule=run.recipe.steps is None and run.recipe.minutes is None,
+                command=run.command,
+                processes=get_world_size(),
+                weights_step=effort.weights_step,
+                min_score=effort.min_score,
+                losses=effort.losses,
+                validations=effort.validations,
             ),
             scores={score.protocol: score for score in score_regions(labels, predictions, run.protocols)},
             scores_by_size={name: score_by_size(labels, predictions, name) for name in run.protocols},

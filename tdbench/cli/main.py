@@ -8,7 +8,14 @@ from importlib import import_module
 from tdbench.core.errors import InputError, TrainingError
 from tdbench.core.version import VERSION
 
-_MODULES = {"eval": "evaluate", "rrc": "rrc", "convert": "convert", "train": "train", "repro": "repro"}
+_MODULES = {
+    "eval": "evaluate",
+    "rrc": "rrc",
+    "convert": "convert",
+    "train": "train",
+    "repro": "repro",
+    "report": "report",
+}
 _BRIEF_COMMANDS = ("eval", "rrc")
 
 

@@ -22,7 +22,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--tables", metavar="LIST", help="such as atrr, or atrr:2,4-6,contournet:5 (default: all)")
     parser.add_argument("--out", type=Path, default=Path("runs/repro"), metavar="DIR", help="default: runs/repro")
     parser.add_argument("--jobs", type=int, metavar="N", help="runs at once (default: a core each for quick, else 1)")
+    parser.add_argument(
+        "--shard", type=shard, default=(1, 1), metavar="K/N", help="do the Kth of N shares; `tdbench report` joins them"
+    )
     parser.add_argument("--dry-run", action="store_true", help="show the plan and stop")
+
+
+def shard(text: str) -> tuple[int, int]:
+    number, count = map(int, text.split("/"))
+    if not 1 <= number <= count:
+        raise ValueError(text)
+    return number, count
 
 
 def run(options: Namespace) -> int:
@@ -40,6 +50,7 @@ def run(options: Namespace) -> int:
     plan = make_plan(rows, datasets, recipe)
     if not plan.runs:
         raise InputError(f"{options.data} holds no usable data set for these tables")
+    plan = plan.shard(*options.shard)
     if options.dry_run:
         print(_describe(plan, options.out))
         return 0

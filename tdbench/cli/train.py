@@ -18,33 +18,46 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="atrr, contournet, or an ablation such as atrr-no-se")
+    parser.add_argument(
+        "model",
+        metavar="MODEL",
+        help="atrr, contournet, an ablation such as atrr-no-se, or a peer: dbnet-r18, maskrcnn",
+    )
     add_recipe_arguments(parser)
     parser.add_argument("--dataset", metavar="NAME", help="which set to use, where ROOT holds several")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--launcher", choices=("pytorch", "slurm"), help="default: pytorch under torchrun, else none")
     parser.add_argument("--dry-run", action="store_true", help="print the config as JSON and stop")
 
 
 def run(options: Namespace) -> int:
     recipe = read_recipe(options)
 
+    from mmengine.dist import is_main_process
+
     from tdbench.bench.progress import progress_bar
     from tdbench.bench.runs import Run, train_and_score, with_timing
     from tdbench.bench.scenes import generated_dataset
-    from tdbench.reference_models.configuration import MODELS
+    from tdbench.reference_models.configuration import MODELS, PEERS
+    from tdbench.reference_models.distributed import process_group
 
-    look_up(MODELS, options.model, "model")
+    look_up(MODELS | PEERS, options.model, "model")
     if options.dataset and not options.data:
         raise InputError("--dataset needs --data")
     dataset = _choose_dataset(options.data, options.dataset) if options.data else generated_dataset()
-    inform(dataset)
-    planned = Run.of(options.model, recipe, dataset)
-    if options.dry_run:
-        print(json.dumps(planned.config, indent=1))
-        return 0
-    with progress_bar("Training", 1) as bar:
-        train_and_score(planned, options.out, lambda share: bar.update(share - bar.n))
-        bar.update(1 - bar.n)
+    with process_group(options.launcher):
+        planned = Run.of(options.model, recipe, dataset)
+        if not is_main_process():
+            if not options.dry_run:
+                train_and_score(planned, options.out)
+            return 0
+        inform(dataset)
+        if options.dry_run:
+            print(json.dumps(planned.config, indent=1))
+            return 0
+        with progress_bar("Training", 1) as bar:
+            train_and_score(planned, options.out, lambda share: bar.update(share - bar.n))
+            bar.update(1 - bar.n)
     with claim_folder(options.out):
         record = with_timing(planned, options.out)
     for score in record.scores.values():
@@ -55,7 +68,8 @@ def run(options: Namespace) -> int:
 
 def _choose_dataset(root: Path, name: str | None) -> "Dataset":
     from tdbench.converters.catalogue import PUBLIC_SETS
-    from tdbench.converters.datasets import describe_missing, find_datasets, in_mmocr_layout
+    from tdbench.converters.datasets import describe_missing, find_datasets
+    from tdbench.converters.own_data import own_dataset
 
     found = find_datasets(root)
     if name:
@@ -65,7 +79,4 @@ def _choose_dataset(root: Path, name: str | None) -> "Dataset":
         return found[name]
     if len(found) > 1:
         raise InputError(f"{root} holds {', '.join(found)}; choose one with --dataset")
-    dataset = next(iter(found.values()), in_mmocr_layout("custom", root.absolute()))
-    if not found and not dataset.train.exists:
-        raise InputError(f"{root} holds no known data set, and no {dataset.train.label_path.name} of your own")
-    return dataset
+    return next(iter(found.values())) if found else own_dataset(root)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -21,6 +21,8 @@ class Split:
     label_path: Path
     image_folder: Path | None = None
     """None where the labels name their images."""
+    part: tuple[float, float] = (0, 1)
+    """The shares between which to take the images, from a fixed shuffled order."""
 
     @property
     def exists(self) -> bool:
@@ -33,7 +35,13 @@ class Split:
         if not self.exists:
             return RegionSet({})
         folder = self.image_folder if self.image_folder and self.image_folder.is_dir() else None
-        return attach_images(read_regions(self.label_path), folder)
+        labels = attach_images(read_regions(self.label_path), folder)
+        if self.part == (0, 1):
+            return labels
+        start, stop = (round(share * len(labels.files)) for share in self.part)
+        chosen = set(sorted(labels.files, key=fingerprint_json)[start:stop])
+        files = {image: file for image, file in labels.files.items() if image in chosen}
+        return replace(labels, regions={image: labels.regions[image] for image in files}, files=files)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,7 +1,7 @@
 """The run record: what a detector scored on each image and, for our own, how it was trained."""
 
 import json
-from dataclasses import asdict, dataclass, fields, is_dataclass
+from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -37,6 +37,15 @@ class Training:
     threads: int
     profile_schedule: bool
     """False where the user set a budget of their own."""
+    command: str = ""
+    processes: int = 1
+    weights_step: int | None = None
+    """After which the scored weights were saved, where validation chose them."""
+    min_score: float | None = None
+    """Where validation chose it."""
+    losses: list[list[float]] = field(default_factory=list)
+    """Step and mean loss."""
+    validations: list[dict[str, float]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,15 @@ def unions(shapes: Shapes, groups: Ints) -> Shapes:
     return joined
 
 
+def grown(outline: Floats, share: float) -> Floats:
+    """The outline moved outwards by `share` of its area over its perimeter, which is about half the text's height."""
+    (shape,) = filled([outline])
+    if not shape.area:
+        return outline
+    wider = shapely.buffer(shape, share * shape.area / shape.length, join_style="mitre", mitre_limit=1.5)
+    return shapely.get_coordinates(max(shapely.get_parts(wider), key=shapely.area).exterior)[:-1]
+
+
 def smallest_rectangles(outlines: Outlines | Sequence[Floats]) -> Floats:
     """Corners of the minimum-area rectangle around each outline, as (outline, corner, xy)."""
     # GEOS divides by the length of edges that may be too short to have one.

@@ -23,8 +23,11 @@ Overrides = Mapping[str, Any]
 
 _CONFIGS = Path(__file__).parent / "configs"
 _ENDLESS = 10**9
+_VALIDATION_SHARE = 0.08
+_MOST_VALIDATION_IMAGES = 100
 _KERNELS = "model.shape_head.kernels"
 _TEST_SCALE = "test_dataloader.dataset.pipeline.1.scale"
+_WINDOW = "train_dataloader.dataset.pipeline.2"
 
 PROFILES = ("quick", "lite", "paper")
 MODELS: dict[str, Overrides] = {
@@ -43,6 +46,8 @@ MODELS: dict[str, Overrides] = {
     "contournet-one-direction": {_KERNELS: [[1, 3]]},
     "contournet-joint": {_KERNELS: [[3, 3]]},
 }
+PEERS: dict[str, Overrides] = {"dbnet-r18": {}, "maskrcnn": {}}
+"""Other detectors to compare with, under the `lite` profile."""
 
 _STRAIGHT_TEXT = {"model.test_cfg.rectangles": True}
 _SMALL_TEXT = {_TEST_SCALE: [1280, 720], "train_dataloader.dataset.pipeline.1.long_side": 1280}
@@ -53,9 +58,12 @@ _ADJUSTMENTS: dict[tuple[str | None, str | None, str | None], Overrides] = {
     (None, "quick", None): {_TEST_SCALE: [512, 512]},
     (None, "quick", GENERATED): {_TEST_SCALE: [256, 256]},
     (None, "lite", None): {_TEST_SCALE: [800, 800]},
-    (None, "lite", GENERATED): {_TEST_SCALE: [256, 256]},
+    (None, "lite", GENERATED): {_TEST_SCALE: [256, 256], f"{_WINDOW}.long_side": 256, f"{_WINDOW}.size": 256},
     (None, "quick", "icdar2015"): _SMALL_TEXT,
-    (None, "lite", "icdar2015"): _SMALL_TEXT,
+    (None, "lite", "icdar2015"): {**_SMALL_TEXT, f"{_WINDOW}.long_side": 1280, f"{_WINDOW}.zoom": [0.7, 1.4]},
+    # Its protocol asks an outline to hold more of the label than the label of it.
+    (None, "lite", "totaltext"): {"model.test_cfg.growth": 0.2},
+    (None, "lite", "td500"): {_TEST_SCALE: [640, 640], f"{_WINDOW}.long_side": 640, f"{_WINDOW}.degrees": 20},
     (None, "paper", "icdar2013"): {_TEST_SCALE: [1400, 960]},
     (None, "paper", "icdar2015"): {_TEST_SCALE: [2000, 1200]},
     # The longest of Total-Text's training labels.
@@ -85,6 +93,10 @@ class Recipe:
         if not 0 <= self.seed < 2**32:
             raise InputError("the seed must be from 0 to 4294967295")
 
+    def as_options(self) -> str:
+        given = {"profile": self.profile, "steps": self.steps, "minutes": self.minutes, "seed": self.seed}
+        return " ".join(f"--{name} {value}" for name, value in given.items() if value is not None)
+
     def overrides(self) -> Overrides:
         budget = {"max_iters": self.steps or _ENDLESS, "max_seconds": self.minutes and self.minutes * 60}
         return {"randomness.seed": self.seed, "train_cfg": budget if self.steps or self.minutes else {}}
@@ -98,8 +110,10 @@ def build_config(
     overrides: Overrides | None = None,
 ) -> dict[str, Any]:
     """The config as plain data. `imagenet` is a folder to take the ImageNet weights from, instead of the hub."""
-    ablation, family = look_up(MODELS, model, "model"), model.partition("-")[0]
+    ablation, family = look_up(MODELS | PEERS, model, "model"), model.partition("-")[0]
     look_up(dict.fromkeys(PROFILES), profile, "profile")
+    if model in PEERS and profile != "lite":
+        raise InputError(f"{model} is a peer for the lite profile, and has no other")
     config = Config.fromfile(str(_CONFIGS / f"{family}-{profile}.yaml"))
     for scope, adjustment in _ADJUSTMENTS.items():
         if all(part in (None, actual) for part, actual in zip(scope, (family, profile, dataset.name), strict=True)):
@@ -116,7 +130,8 @@ def build_config(
     config.test_evaluator.protocol = dataset.public.protocol if dataset.public else "icdar15"
     for change in (ablation, overrides or {}):
         config.merge_from_dict(change)
-    for part in (config.model.backbone, config.model.box_head):
+    _add_validation(config, dataset.train)
+    for part in (config.model.backbone, config.model.get("box_head", {})):
         if imagenet and part.get("imagenet"):
             part.imagenet = str(weights_in_folder(part.imagenet, imagenet.absolute()))
     return json.loads(json.dumps(config.to_dict()))
@@ -125,13 +140,29 @@ def build_config(
 def without_paths(config: dict[str, Any]) -> dict[str, Any]:
     """The config less what ties it to one machine. A local weights file is replaced by its digest."""
     config = copy.deepcopy(config)
-    for loader in ("train_dataloader", "test_dataloader"):
+    for loader in ("train_dataloader", "val_dataloader", "test_dataloader"):
         del config[loader]["dataset"]["labels"], config[loader]["dataset"]["images"]
-    for part in (config["model"]["backbone"], config["model"]["box_head"]):
+    for part in (config["model"]["backbone"], config["model"].get("box_head", {})):
         if part.get("imagenet", "").endswith(".safetensors"):
             part["imagenet"] = f"sha256:{fingerprint_file(Path(part['imagenet']))}"
     return config
 
 
-def _locate(split: Split) -> dict[str, str | None]:
-    return {"labels": str(split.label_path), "images": str(split.image_folder) if split.image_folder else None}
+def _add_validation(config: Config, train: Split) -> None:
+    """Validate on some training images. Where that chooses the weights and threshold, they are not trained on."""
+    (start, stop), images = train.part, max(len(train.labels.files), 1)
+    count = min(round(_VALIDATION_SHARE * images), _MOST_VALIDATION_IMAGES)
+    boundary = start + (stop - start) * (count / images if count else 1)
+    # A handful of images cannot spare any.
+    held_out = config.default_hooks.checkpoint.select = bool(count) and config.default_hooks.checkpoint.select
+    if held_out:
+        config.train_dataloader.dataset.part = [boundary, stop]
+    config.val_cfg = {"type": "ValLoop"}
+    config.val_dataloader = copy.deepcopy(config.test_dataloader)
+    config.val_dataloader.dataset.update(_locate(train), part=[start, boundary])
+    config.val_evaluator = {**config.test_evaluator, "prefix": "validation", "min_score": "best" if held_out else None}
+
+
+def _locate(split: Split) -> dict[str, Any]:
+    images = str(split.image_folder) if split.image_folder else None
+    return {"labels": str(split.label_path), "images": images, "part": list(split.part)}

@@ -1,28 +1,46 @@
+import copy
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import torch
+from mmengine import Config
+from mmengine.dist import barrier
 from mmengine.hooks import Hook
 from mmengine.model import is_model_wrapper
 from mmengine.runner import Runner
 from mmocr.registry import HOOKS
 
-from tdbench.core.files import staged
+from tdbench.core.files import staged, write_text
+from tdbench.reference_models.distributed import LAUNCH_SETTINGS
+from tdbench.reports.curves import plot_curves
 
 CHECKPOINT = "checkpoint.pth"
+BEST = "best.pth"
 WEIGHTS = "weights.pth"
+CONFIG = "config.py"
+CURVES = "curves.png"
+MIN_SCORE = "model.test_cfg.min_score"
+
+_LOSS_POINTS = 50
 
 
 @HOOKS.register_module()
 class ResumeHook(Hook):
-    """Keeps one checkpoint, written atomically, and continues from it. At the end only the weights remain."""
+    """Keeps the latest checkpoint and the best weights, each written atomically, and continues from them.
+
+    At the end, the best weights become the run's.
+    """
 
     priority = "VERY_LOW"
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds, self._saved_at = seconds, time.monotonic()
+    def __init__(self, seconds: float, select: bool = False) -> None:
+        """With `select`, validation chooses the weights and the score threshold. Otherwise the last weights count."""
+        self.seconds, self.select, self._saved_at = seconds, select, time.monotonic()
+        self._history: dict[str, list[Any]] = {"losses": [], "validations": []}
+        self._recent_losses: list[float] = []
 
     def before_train(self, runner: Runner) -> None:
         path = Path(runner.work_dir, CHECKPOINT)
@@ -30,18 +48,59 @@ class ResumeHook(Hook):
             state = torch.load(path, map_location="cpu", weights_only=True)
             _model(runner).load_state_dict(state["state_dict"])
             runner.optim_wrapper.optimizer.load_state_dict(state["optimizer"])
+            self._history = {name: state["meta"].get(name, []) for name in self._history}
             runner.train_loop.continue_from(state["meta"]["iter"], state["meta"]["seconds"])
             runner.logger.info(f"Resuming after step {runner.iter}")
         self._saved_at = time.monotonic()
 
-    def after_train_iter(self, runner: Runner, **step: Any) -> None:
+    def after_train_iter(self, runner: Runner, outputs: dict[str, torch.Tensor], **step: Any) -> None:
+        self._recent_losses.append(outputs["loss"].item())
+        if min(runner.train_loop.progress, 1) * _LOSS_POINTS >= len(self._history["losses"]) + 1:
+            self._history["losses"].append([runner.iter + 1, round(fmean(self._recent_losses), 4)])
+            self._recent_losses.clear()
         if time.monotonic() - self._saved_at >= self.seconds:
-            _save(runner, CHECKPOINT, runner.iter + 1, optimizer=runner.optim_wrapper.optimizer.state_dict())
-            self._saved_at = time.monotonic()
+            self._save_checkpoint(runner, runner.iter + 1)
+
+    def after_val_epoch(self, runner: Runner, metrics: dict[str, float]) -> None:
+        result = {name.rpartition("/")[2]: value for name, value in metrics.items()}
+        # A run that was stopped at its very end validates the same weights again.
+        validations = self._history["validations"]
+        validations[:] = [earlier for earlier in validations if earlier["step"] < runner.iter]
+        is_best = not self.select or all(result["hmean"] >= earlier["hmean"] for earlier in validations)
+        validations.append({"step": runner.iter, **result})
+        if is_best:
+            min_score = result.get("min_score") if self.select else None
+            self._save(runner, BEST, runner.iter, min_score=min_score)
+        self._save_checkpoint(runner, runner.iter)
+        if runner.rank == 0:
+            plot_curves(self._history["losses"], validations, self.select, Path(runner.work_dir, CURVES))
 
     def after_train(self, runner: Runner) -> None:
-        _save(runner, WEIGHTS, runner.iter)
-        Path(runner.work_dir, CHECKPOINT).unlink(missing_ok=True)
+        folder = Path(runner.work_dir)
+        if runner.val_loop is None:
+            self._save(runner, BEST, runner.iter)
+        self._save_checkpoint(runner, runner.iter)
+        if runner.rank == 0:
+            best = torch.load(folder / BEST, map_location="cpu", weights_only=True)
+            best["meta"] |= {"iter": runner.iter, "seconds": runner.train_loop.seconds, **self._history}
+            write_text(folder / CONFIG, best["meta"]["cfg"])
+            with staged(folder / WEIGHTS) as draft:
+                torch.save(best, draft)
+            (folder / BEST).unlink()
+        barrier()
+
+    def _save_checkpoint(self, runner: Runner, step: int) -> None:
+        self._save(runner, CHECKPOINT, step, optimizer=runner.optim_wrapper.optimizer.state_dict())
+        self._saved_at = time.monotonic()
+
+    def _save(self, runner: Runner, name: str, step: int, min_score: float | None = None, **extra: object) -> None:
+        if runner.rank == 0:
+            settings = {key: value for key, value in runner.cfg.to_dict().items() if key not in LAUNCH_SETTINGS}
+            config = with_min_score(settings, min_score)
+            meta = {"iter": step, "weights_step": step, "seconds": runner.train_loop.seconds, **self._history}
+            meta |= {"cfg": config.pretty_text, "min_score": min_score}
+            with staged(Path(runner.work_dir, name)) as draft:
+                torch.save({"meta": meta, "state_dict": _model(runner).state_dict(), **extra}, draft)
 
 
 class ProgressHook(Hook):
@@ -52,12 +111,15 @@ class ProgressHook(Hook):
         self._report(min(runner.train_loop.progress, 1))
 
 
+def with_min_score(settings: dict[str, Any], min_score: float | None) -> Config:
+    config = Config(copy.deepcopy(settings))
+    config.merge_from_dict({} if min_score is None else {MIN_SCORE: float(min_score)})
+    return config
+
+
+def read_meta(weights: Path) -> dict[str, Any]:
+    return torch.load(weights, map_location="cpu", weights_only=True, mmap=True)["meta"]
+
+
 def _model(runner: Runner) -> torch.nn.Module:
     return runner.model.module if is_model_wrapper(runner.model) else runner.model
-
-
-def _save(runner: Runner, name: str, iteration: int, **extra: object) -> None:
-    if runner.rank == 0:
-        meta = {"iter": iteration, "seconds": runner.train_loop.seconds, "cfg": runner.cfg.pretty_text}
-        with staged(Path(runner.work_dir, name)) as draft:
-            torch.save({"meta": meta, "state_dict": _model(runner).state_dict(), **extra}, draft)

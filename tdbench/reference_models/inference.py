@@ -1,4 +1,3 @@
-import copy
 from pathlib import Path
 from typing import Any
 
@@ -6,6 +5,7 @@ from mmocr.apis import TextDetInferencer
 
 from tdbench.core.regions import Region, as_points
 from tdbench.reference_models.data.pixels import Pixels
+from tdbench.reference_models.hooks import read_meta, with_min_score
 from tdbench.reference_models.quiet import quiet_mmengine
 
 
@@ -14,13 +14,15 @@ class Detector:
 
     def __init__(self, config: dict[str, Any], weights: Path) -> None:
         with quiet_mmengine():
-            self._inferencer = TextDetInferencer(copy.deepcopy(config), str(weights))
+            self._inferencer = TextDetInferencer(
+                with_min_score(config, read_meta(weights).get("min_score")), str(weights)
+            )
 
     def __call__(self, image: Pixels) -> list[Region]:
         ((_, batch),) = self._inferencer.preprocess([image])
         (sample,) = self._inferencer.forward(batch)
         found = sample.pred_instances
         return [
-            Region(as_points(polygon, "the detector").round(2), score=round(score, 5))
+            Region(as_points(polygon, "the detector").round(1), score=round(score, 5))
             for polygon, score in zip(found.polygons, found.scores.tolist(), strict=True)
         ]

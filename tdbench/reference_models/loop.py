@@ -1,11 +1,12 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import torch
+from mmengine.dist import all_gather_object
 from mmengine.runner import IterBasedTrainLoop, Runner
 from mmocr.registry import LOOPS
 
@@ -29,12 +30,16 @@ class BudgetLoop(IterBasedTrainLoop):
         warmup_iters: int = 0,
         warmup_from: float = 0,
         drops: Sequence[float] | None = None,
+        validations: int = 1,
     ) -> None:
-        """The rate falls tenfold at each share in `drops`, or along a cosine without them."""
+        """The rate falls tenfold at each share in `drops`, or along a cosine without them.
+
+        The validations are evenly spaced, the last at the end. The time of the others counts towards the budget.
+        """
         super().__init__(runner, dataloader, max_iters)
         self.max_seconds, self.drops = max_seconds, drops
         self.warmup_iters, self.warmup_from = warmup_iters, warmup_from
-        self.seconds = 0.0
+        self.validations, self.seconds = validations, 0.0
 
     @property
     def progress(self) -> float:
@@ -58,7 +63,7 @@ class BudgetLoop(IterBasedTrainLoop):
         batches = self._remaining_batches()
         runner.model.train()
         while self.progress < 1:
-            started = time.perf_counter()
+            started, stage = time.perf_counter(), int(self.progress * self.validations)
             # Seeding each step lets a resumed run draw what an unbroken one would have.
             seed = hash((runner.seed, runner.rank, self.iter)) % 2**32
             np.random.seed(seed)
@@ -68,15 +73,33 @@ class BudgetLoop(IterBasedTrainLoop):
             batch = next(batches)
             runner.call_hook("before_train_iter", batch_idx=self.iter, data_batch=batch)
             losses = runner.model.train_step(batch, optim_wrapper=runner.optim_wrapper)
-            if not losses["loss"].isfinite():
-                images = ", ".join(sample.img_path for sample in batch["data_samples"])
-                raise TrainingError(f"the loss is not finite at step {self.iter + 1}, on {images}")
-            self.seconds += time.perf_counter() - started
+            self._require_finite(losses["loss"], batch)
+            self._spend_since(started)
             runner.call_hook("after_train_iter", batch_idx=self.iter, data_batch=batch, outputs=losses)
             self._iter += 1
+            if stage < int(self.progress * self.validations) < self.validations:
+                started = time.perf_counter()
+                self._validate()
+                self._spend_since(started)
+        self._validate()
         runner.call_hook("after_train_epoch")
         runner.call_hook("after_train")
         return runner.model
+
+    def _validate(self) -> None:
+        if self.runner.val_loop is not None:
+            self.runner.val_loop.run()
+            self.runner.model.train()
+
+    def _require_finite(self, loss: torch.Tensor, batch: dict[str, Any]) -> None:
+        faulty = [] if loss.isfinite() else [sample.img_path for sample in batch["data_samples"]]
+        # Every process must stop, or the first would go on to save the spoilt weights.
+        if images := ", ".join(chain.from_iterable(all_gather_object(faulty))):
+            raise TrainingError(f"the loss is not finite at step {self.iter + 1}, on {images}")
+
+    def _spend_since(self, started: float) -> None:
+        """By the slowest process's clock, so that all agree on the rate and on when to stop."""
+        self.seconds += max(all_gather_object(time.perf_counter() - started))
 
     def _remaining_batches(self) -> Iterator[dict[str, Any]]:
         if not self.iter:

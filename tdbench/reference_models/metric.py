@@ -5,18 +5,18 @@ from mmengine.evaluator import BaseMetric
 from mmocr.registry import METRICS
 
 from tdbench.core.regions import Region, RegionSet, as_pairs
-from tdbench.evaluators.evaluation import Options, score_regions
+from tdbench.evaluators.evaluation import MinScore, Options, score_regions
 from tdbench.evaluators.protocols import check_settings
 
 
 @METRICS.register_module()
 class TextDetectionMetric(BaseMetric):
-    """Any tdbench protocol as an MMOCR metric. Unlike `HmeanIOUMetric`, it searches no score threshold."""
+    """Any tdbench protocol as an MMOCR metric. Unlike `HmeanIOUMetric`, it tunes no score threshold unless asked to."""
 
     def __init__(
         self,
         protocol: str = "icdar15",
-        min_score: float | None = None,
+        min_score: MinScore = None,
         collect_device: str = "cpu",
         prefix: str | None = None,
         **thresholds: float,
@@ -47,7 +47,8 @@ class TextDetectionMetric(BaseMetric):
             RegionSet({str(index): image[side] for index, image in enumerate(results)}) for side in (0, 1)
         )
         (score,) = score_regions(labels, predictions, [self.protocol], Options(self.thresholds, self.min_score))
-        return {"precision": score.precision, "recall": score.recall, "hmean": score.hmean}
+        figures = {"precision": score.precision, "recall": score.recall, "hmean": score.hmean}
+        return figures | ({"min_score": score.min_score} if self.min_score == "best" and score.min_score else {})
 
 
 def _as_list(values: Any) -> list[Any]:

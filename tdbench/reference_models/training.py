@@ -6,31 +6,37 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import torch
 from mmengine import Config
+from mmengine.dist import is_main_process
 from mmengine.runner import Runner
 
 from tdbench.core.files import write_text
-from tdbench.reference_models.hooks import WEIGHTS, ProgressHook
+from tdbench.reference_models.distributed import runner_settings
+from tdbench.reference_models.hooks import CONFIG, WEIGHTS, ProgressHook, read_meta
 from tdbench.reference_models.quiet import quiet_mmengine
-
-CONFIG = "config.py"
 
 
 @dataclass(frozen=True)
 class Effort:
     steps: int
     seconds: float
+    weights_step: int
+    min_score: float | None
+    losses: list[list[float]]
+    validations: list[dict[str, float]]
 
 
 def train(config: dict[str, Any], folder: Path, on_progress: Callable[[float], object] = float) -> Effort:
     """Leave `config.py` and `weights.pth` in `folder`, continuing from whatever an earlier call left."""
     if not (folder / WEIGHTS).exists():
         settings = Config({**copy.deepcopy(config), "work_dir": str(folder)})
-        with quiet_mmengine():
-            runner = Runner.from_cfg(settings)
-            runner.register_hook(ProgressHook(on_progress))
+        if is_main_process():
             write_text(folder / CONFIG, settings.pretty_text)
+        with quiet_mmengine():
+            runner = Runner.from_cfg(Config(settings.to_dict() | runner_settings()))
+            runner.register_hook(ProgressHook(on_progress))
             runner.train()
-    meta = torch.load(folder / WEIGHTS, map_location="cpu", weights_only=True, mmap=True)["meta"]
-    return Effort(meta["iter"], meta["seconds"])
+    meta = read_meta(folder / WEIGHTS)
+    steps = meta["iter"]
+    history = meta.get("losses", []), meta.get("validations", [])
+    return Effort(steps, meta["seconds"], meta.get("weights_step", steps), meta.get("min_score"), *history)

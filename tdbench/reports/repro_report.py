@@ -8,7 +8,7 @@ from tdbench.core.files import write_text
 from tdbench.reports import escaping
 from tdbench.reports.papers import CITATIONS
 from tdbench.reports.plots import plot_table
-from tdbench.reports.results import RowResult, all_departures, distinct_runs
+from tdbench.reports.results import FinishedRun, RowResult, all_departures, distinct_runs
 from tdbench.reports.table_csv import to_csv
 from tdbench.reports.tables import build_tables
 
@@ -46,3 +46,8 @@ def write_report(results: Sequence[RowResult], data_notes: Sequence[str], out: P
     write_text(out / "tables.csv", to_csv(results))
     for name in ("tables.md", "tables.tex", "index.html"):
         write_text(out / name, _TEMPLATES.get_template(f"{name}.j2").render(context))
+
+
+def write_results_page(runs: Sequence[FinishedRun], out: Path) -> None:
+    """Write `results.md`: one line a run, whether or not a paper's table has a row for it."""
+    write_text(out / "results.md", _TEMPLATES.get_template("results.md.j2").render(runs=runs))

@@ -5,13 +5,31 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tdbench.core.record import GENERATED, TrainingRecord
-from tdbench.reports.papers import Figures, PaperRow
+from tdbench.core.score import Score
+from tdbench.reports.papers import Figures, PaperRow, load_paper_rows
+
+RUNS_FOLDER = "runs"
 
 
 @dataclass(frozen=True)
 class FinishedRun:
     folder: Path
     record: TrainingRecord
+
+    @property
+    def seed(self) -> int:
+        return self.record.config.get("randomness", {}).get("seed", 0)
+
+    @property
+    def main_score(self) -> Score:
+        scores = self.record.scores
+        return scores.get(self.record.config.get("test_evaluator", {}).get("protocol"), next(iter(scores.values())))
+
+    @property
+    def printed_hmean(self) -> float | None:
+        """What the model's paper gives for this data set."""
+        key = (self.record.model,), (self.record.data.name,)
+        return next((row.printed.hmean for row in load_paper_rows() if (row.models, row.dataset_names) == key), None)
 
     @property
     def data_description(self) -> str:

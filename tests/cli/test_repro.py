@@ -62,6 +62,16 @@ def test_train_scores_what_it_saves_and_guards_its_folder(command, scenes, tmp_p
     assert status == 2 and "another config" in err
 
 
+def test_shards_merge_into_one_report(command, root, tmp_path):
+    plan = ["--data", root, "--tables", "atrr:4,8", "--steps", 2]
+    for shard in "12":
+        assert command("repro", *plan, "--shard", f"{shard}/2", "--out", tmp_path / shard)[0] == 0
+        assert sorted(row["status"] for row in our_rows(tmp_path / shard).values()) == ["not run", "stand-in"]
+    assert command("report", tmp_path / "1", tmp_path / "2", "--tables", "atrr:4,8", "--out", tmp_path / "all")[0] == 0
+    rows = our_rows(tmp_path / "all").values()
+    assert [(tmp_path / "all/runs" / row["run"] / "predictions.zip").exists() for row in rows] == [True, True]
+
+
 def test_the_real_samples_train_and_score(shared, command, tmp_path):
     options = ["--tables", "atrr:6,8,contournet:6,7", "--steps", 2, "--out", tmp_path]
     assert command("repro", "--data", shared / "datasets/sample", *options)[0] == 0

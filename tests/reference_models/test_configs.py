@@ -20,6 +20,7 @@ MEASURED = sorted({(model, row.dataset_names[0]) for row in load_paper_rows() fo
 CONFIGS = [("paper", *pair) for pair in MEASURED] + [
     (profile, model, "generated") for profile in ("quick", "lite") for model in configuration.MODELS
 ]
+CONFIGS.append(("lite", "maskrcnn", "generated"))
 # Small inputs keep the full-size networks affordable; the layers stay as configured.
 SMALL = {
     "model.train_cfg.sampler.count": 8,
@@ -49,7 +50,7 @@ def check_step_and_prediction(model, optimiser, train, test):
     before = [parameter.detach().clone() for parameter in (model.rpn.conv.weight, *model.shape_head.parameters())]
     losses = model.train().train_step(train, optimiser)
     assert all(loss.isfinite() for loss in losses.values())
-    assert losses.get("loss_points", losses.get("loss_contour")) > 0
+    assert sum(losses.get(f"loss_{shape}", 0) for shape in ("points", "contour", "mask")) > 0
     assert not torch.equal(before[0], model.rpn.conv.weight)
     assert not all(map(torch.equal, before[1:], model.shape_head.parameters()))
 

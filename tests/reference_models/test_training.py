@@ -8,6 +8,7 @@ from mmengine import Config
 from mmengine.logging import HistoryBuffer
 from mmengine.runner import Runner
 from mmocr.apis import TextDetInferencer
+from mmocr.registry import DATASETS
 from safetensors.torch import save_file
 from torchvision.models import resnet18
 
@@ -16,6 +17,7 @@ from tdbench.bench.scenes import generated_dataset
 from tdbench.core.errors import TrainingError
 from tdbench.reference_models.configuration import build_config
 from tdbench.reference_models.data.pixels import read_bgr
+from tdbench.reference_models.hooks import read_meta
 from tdbench.reference_models.inference import Detector
 from tdbench.reference_models.loop import BudgetLoop
 from tdbench.reference_models.training import train
@@ -50,6 +52,33 @@ def test_the_mmocr_metric_gives_the_same_score(trained, tmp_path):
     config.update(work_dir=str(tmp_path), load_from=str(trained.folder / "weights.pth"))
     expected = evaluate(trained.labels, trained.predictions).hmean
     assert Runner.from_cfg(config).test()["icdar15/hmean"] == pytest.approx(expected)
+
+
+def test_validation_chooses_the_weights_and_threshold_on_images_kept_from_training(trained):
+    config, meta = Config.fromfile(trained.folder / "config.py"), read_meta(trained.folder / "weights.pth")
+    best = max(reversed(meta["validations"]), key=lambda each: each["hmean"])
+    assert [each["step"] for each in meta["validations"]] == [125, 250]
+    assert (meta["weights_step"], config.model.test_cfg.min_score) == (best["step"], best["min_score"])
+    assert read_meta(trained.folder / "checkpoint.pth")["iter"] == 250
+    assert meta["losses"][-1][1] < meta["losses"][0][1] and (trained.folder / "curves.png").exists()
+    parts = (DATASETS.build(config[f"{name}_dataloader"].dataset) for name in ("train", "val"))
+    trained_on, held_out = ({part.get_data_info(n)["img_path"] for n in range(len(part))} for part in parts)
+    assert (len(trained_on), len(held_out), trained_on & held_out) == (184, 16, set())
+
+
+def test_the_paper_profile_trains_on_every_image_and_tunes_nothing(scenes):
+    config = build_config("atrr", "paper", scenes)
+    assert (config["train_dataloader"]["dataset"]["part"], config["val_evaluator"]["min_score"]) == ([0, 1], None)
+
+
+def test_dbnet_trains_as_a_peer(scenes, tmp_path):
+    changes = {"train_cfg.max_iters": 2, "model.backbone.imagenet": None, "train_dataloader.batch_size": 2}
+    config = build_config("dbnet-r18", "lite", scenes, overrides=changes)
+    assert len(train(config, tmp_path).losses) == 2
+    found = Detector(config, tmp_path / "weights.pth")(read_bgr(next(iter(scenes.test.labels.files.values())).path))
+    assert all(len(region.points) > 2 for region in found)
+    with pytest.raises(InputError, match="peer"):
+        build_config("dbnet-r18", "paper", scenes)
 
 
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(scenes, tmp_path):

@@ -33,13 +33,13 @@ def test_every_vertex_stays_on_its_pixel_and_in_its_place(transform, seed):
     assert not sample["gt_ignored"].any()
 
 
-def test_text_that_the_window_cuts_becomes_ignored():
+def test_a_window_shrinks_to_hold_its_text_and_ignores_what_it_cuts():
     sample = {
         "img": np.zeros((100, 400, 3), np.uint8),
-        "gt_polygons": [rectangle(0, 40, 400, 60).ravel()],
-        "gt_ignored": np.array([False]),
+        "gt_polygons": [rectangle(0, 40, 200, 60).ravel(), rectangle(100, 70, 300, 90).ravel()],
+        "gt_ignored": np.array([False, False]),
     }
-    assert transforms.RandomWindow(100, [1, 1], 0)(sample)["gt_ignored"].tolist() == [True]
+    assert sorted(transforms.RandomWindow(100, [1, 1], 0)(sample)["gt_ignored"]) == [False, True]
 
 
 def test_exif_rotation_is_not_applied(folder):

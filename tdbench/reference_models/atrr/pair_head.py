@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from tdbench.core.regions import Floats
 from tdbench.reference_models.atrr.pair_coding import decode_pairs, encode_pairs, pair_losses
+from tdbench.reference_models.two_stage.layers import convolution_stack
 
 
 @MODELS.register_module()
@@ -22,12 +23,14 @@ class PairHead(nn.Module):
         beta: float = 1,
         point_weight: float = 1,
         stop_weight: float = 1,
+        convolutions: int = 0,
     ) -> None:
         """Unless `adaptive`, it always emits `max_pairs` pairs. The weights are λ2 and λ3 of equation 1."""
         super().__init__()
         self.max_pairs, self.adaptive = max_pairs, adaptive
         self.beta, self.point_weight, self.stop_weight = beta, point_weight, stop_weight
         self.pooler = MODELS.build(pooler)
+        self.trunk = convolution_stack(channels, channels, convolutions)
         self.project = nn.Linear(channels * self.pooler.size**2, width)
         self.lstm = nn.LSTM(width, width, batch_first=True)
         self.points = nn.Linear(width, 4)
@@ -35,7 +38,7 @@ class PairHead(nn.Module):
 
     def forward(self, features: Sequence[Tensor], rois: Tensor) -> tuple[Tensor, Tensor]:
         """Offsets as (RoI, step, side, xy), and logits of continue and stop as (RoI, step, 2)."""
-        summary = self.project(self.pooler(features, rois).flatten(1)).relu()
+        summary = self.project(self.trunk(self.pooler(features, rois)).flatten(1)).relu()
         states, _ = self.lstm(summary[:, None].expand(-1, self.max_pairs, -1))
         return self.points(states).float().unflatten(2, (2, 2)), self.stop(states).float()
 

@@ -5,11 +5,12 @@ model:
   rpn: {regression: {type: DeltaRegression}}
   shape_head:
     type: PairHead
-    channels: 64
+    channels: 96
+    convolutions: 2
     width: 256
     max_pairs: 7
     # Point errors lie far inside the quadratic zone of the paper's smooth L1, where they teach little.
     beta: 0.02
-    point_weight: 4
+    point_weight: 2
     pooler: {type: PyramidRoIAlign, size: 7, strides: [8, 16]}
 train_dataloader: {dataset: {pairs: iou}}

@@ -4,10 +4,10 @@ model:
   rpn: {regression: {type: PointRegression, points: 9}}
   shape_head:
     type: ContourHead
-    channels: 64
-    width: 48
-    convolutions: 3
+    channels: 96
+    width: 64
+    convolutions: 4
     kernels: [[1, 3], [3, 1]]
     map_size: 32
     loss_weight: 4
-    pooler: {type: DeformableRoIPool, channels: 64, width: 64, size: 14, samples: 1, strides: [8, 16]}
+    pooler: {type: DeformableRoIPool, channels: 96, width: 64, size: 14, samples: 1, strides: [8, 16]}

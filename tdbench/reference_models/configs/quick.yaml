@@ -29,7 +29,7 @@ model:
     sampler: {count: 24, positive_share: 0.5, positive_iou: 0.5, negative_iou: 0.5}
     shape_rois: 12
   test_cfg:
-    min_score: 0.7
+    min_score: 0.3
     outline_refined_boxes: true
     box_nms_iou: 0.5
     max_boxes: 30
@@ -39,8 +39,8 @@ optim_wrapper:
   optimizer: {type: AdamW, lr: 3.0e-3, weight_decay: 0.01, fused: true}
   clip_grad: {max_norm: 5, foreach: true}
 default_hooks:
-  checkpoint: {seconds: 20}
-train_cfg: {max_iters: 1000, warmup_iters: 40}
+  checkpoint: {seconds: 20, select: true}
+train_cfg: {max_iters: 1000, warmup_iters: 40, validations: 2}
 train_dataloader:
   batch_size: 4
   num_workers: 0

@@ -5,7 +5,7 @@ randomness: {seed: 0}
 env_cfg: {mp_cfg: {mp_start_method: fork, opencv_num_threads: 0}}
 log_processor: {by_epoch: false, window_size: 50}
 default_hooks:
-  checkpoint: {type: ResumeHook, seconds: 300}
+  checkpoint: {type: ResumeHook, seconds: 300, select: false}
   logger: {type: LoggerHook, interval: 50, log_metric_by_epoch: false}
 model:
   data_preprocessor:
@@ -14,7 +14,7 @@ model:
     std: [58.395, 57.12, 57.375]
     bgr_to_rgb: true
     pad_size_divisor: 32
-train_cfg: {type: BudgetLoop}
+train_cfg: {type: BudgetLoop, validations: 4}
 train_dataloader:
   sampler: {type: InfiniteSampler}
   dataset: {type: LabelledImages}

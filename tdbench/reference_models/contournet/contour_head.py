@@ -9,6 +9,7 @@ from torch.nn import functional as F
 from tdbench.converters.contours import CONTOUR_MAP_SIZE, contour_labels
 from tdbench.core.regions import Floats
 from tdbench.reference_models.contournet.decoding import decode_contours
+from tdbench.reference_models.two_stage.layers import convolution_stack
 
 
 def class_balanced_loss(logits: Tensor, labels: Tensor) -> Tensor:
@@ -38,18 +39,16 @@ class ContourHead(nn.Module):
         super().__init__()
         self.map_size, self.threshold, self.loss_weight = map_size, threshold, loss_weight
         self.pooler = MODELS.build(pooler)
-        self.trunk = nn.Sequential()
-        for inputs in [channels] + [width] * (convolutions - 1):
-            self.trunk.extend(nn.Sequential(nn.Conv2d(inputs, width, 3, padding=1), nn.ReLU()))
+        self.trunk = convolution_stack(channels, width, convolutions)
         self.trunk.extend(nn.Sequential(nn.Conv2d(width, width, 1), nn.ConvTranspose2d(width, width, 2, stride=2)))
         self.branches = nn.ModuleList(
             nn.Sequential(nn.Conv2d(width, width, 1), nn.Conv2d(width, 1, (rows, columns), padding="same"))
             for rows, columns in kernels
         )
-        for layer in (*self.trunk, *self.branches.modules()):
+        for layer in (*self.trunk[-2:], *self.branches.modules()):
             if isinstance(layer, nn.Conv2d | nn.ConvTranspose2d):
-                # Only the 3×3 layers are followed by a ReLU, whose loss of variance Kaiming's gain makes up for.
-                nn.init.kaiming_normal_(layer.weight, nonlinearity="relu" if layer.kernel_size == (3, 3) else "linear")
+                # No ReLU follows these layers, so they need none of the gain that makes up for one.
+                nn.init.kaiming_normal_(layer.weight, nonlinearity="linear")
                 nn.init.zeros_(layer.get_parameter("bias"))
 
     def forward(self, features: Sequence[Tensor], rois: Tensor) -> Tensor:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,16 @@ class LabelledImages(BaseDataset):
 
     METAINFO = METAINFO
 
-    def __init__(self, labels: str, images: str | None = None, pairs: str | None = None, **settings: Any) -> None:
-        """With `pairs`, the name of a pair rule, outlines become paired outlines."""
-        self._split = Split(Path(labels), Path(images) if images else None)
+    def __init__(
+        self,
+        labels: str,
+        images: str | None = None,
+        pairs: str | None = None,
+        part: Sequence[float] = (0, 1),
+        **settings: Any,
+    ) -> None:
+        """With `pairs`, the name of a pair rule, outlines become paired outlines. `part` is as in `Split`."""
+        self._split = Split(Path(labels), Path(images) if images else None, (part[0], part[1]))
         self._pairs = pairs
         super().__init__(**settings)
 

@@ -23,6 +23,7 @@ Sample = dict[str, Any]
 
 _CACHE_BYTES = 2**31
 _VISIBLE_SHARE = 0.85
+_FULLEST_VIEW = 0.95
 _FILL_BGR = (104, 116, 124)
 
 
@@ -152,29 +153,50 @@ class RandomTurn(BaseTransform):
 
 @TRANSFORMS.register_module()
 class RandomWindow(BaseTransform):
-    """A square view near one piece of text, zoomed and turned at random. Text that it cuts becomes ignored."""
+    """A view near one piece of text, zoomed and turned at random. Text that it cuts becomes ignored."""
 
-    def __init__(self, size: int, zoom: Sequence[float], degrees: float) -> None:
-        self.size, self.zoom, self.degrees = size, zoom, degrees
+    def __init__(
+        self,
+        size: int | Sequence[int],
+        zoom: Sequence[float],
+        degrees: float,
+        long_side: int | None = None,
+        stretch: float = 1,
+        steep_share: float = 0,
+    ) -> None:
+        """`size` is a side, or a width and height. With `long_side`, a zoom of 1 gives the image that long a side.
+
+        Width and height are zoomed up to `stretch` times apart. A `steep_share` of the views turn by up to 90°.
+        """
+        self.size, self.zoom, self.degrees = np.broadcast_to(size, 2), zoom, degrees
+        self.long_side, self.stretch, self.steep_share = long_side, stretch, steep_share
 
     def transform(self, sample: Sample) -> Sample:
-        zoom = np.exp(np.random.uniform(*np.log(self.zoom)))
-        view = zoom * _rotation(np.random.uniform(-self.degrees, self.degrees))
         extent = np.array(sample["img"].shape[1::-1])
         cared = np.flatnonzero(~sample["gt_ignored"])
         focus = _outlines(sample)[np.random.choice(cared)] if len(cared) else np.random.rand(1, 2) * extent
+        view = self._draw_view(extent)
+        view /= max((np.ptp(focus @ view.T, axis=0) / self.size).max() / _FULLEST_VIEW, 1)
         box = bounds(focus @ view.T)
-        slack = np.maximum(self.size - (box[2:] - box[:2]), 0) / 2
-        wanted = np.linalg.solve(view, (box[:2] + box[2:]) / 2 + np.random.uniform(-slack, slack))
-        margin = np.minimum(self.size / zoom, extent) / 2
-        centre = view @ wanted.clip(margin, extent - margin)
-        _warp(sample, np.column_stack([view, self.size / 2 - centre]), (self.size, self.size))
+        slack = (self.size - (box[2:] - box[:2])) / 2
+        canvas = bounds(box_corners([0, 0, *extent]) @ view.T)
+        margin = np.minimum(self.size, canvas[2:] - canvas[:2]) / 2
+        centre = ((box[:2] + box[2:]) / 2 + np.random.uniform(-slack, slack)).clip(
+            canvas[:2] + margin, canvas[2:] - margin
+        )
+        _warp(sample, np.column_stack([view, self.size / 2 - centre]), self.size.tolist())
 
         shapes = filled(_outlines(sample))
-        shown = shapely.area(shapely.intersection(shapes, shapely.box(0, 0, self.size, self.size)))
+        shown = shapely.area(shapely.intersection(shapes, shapely.box(0, 0, *self.size)))
         sample["gt_ignored"] = sample["gt_ignored"] | (ratio(shown, shapely.area(shapes)) < _VISIBLE_SHARE)
         _keep(sample, shown > 0)
         return sample
+
+    def _draw_view(self, extent: Floats) -> Floats:
+        zoom = np.exp(np.random.uniform(*np.log(self.zoom))) * (self.long_side or extent.max()) / extent.max()
+        stretch = self.stretch ** (np.random.uniform(-0.5, 0.5) * np.array([1, -1]))
+        degrees = 90 if np.random.rand() < self.steep_share else self.degrees
+        return zoom * _rotation(np.random.uniform(-degrees, degrees)) * stretch
 
 
 def _keep(sample: Sample, wanted: np.ndarray) -> None:

@@ -10,17 +10,14 @@ from mmocr.structures import TextDetDataSample
 from torch import Tensor
 from torchvision.ops import clip_boxes_to_image, nms
 
-from tdbench.core.shapes import smallest_rectangles
+from tdbench.core.shapes import grown, smallest_rectangles
+from tdbench.reference_models.precision import reduced_precision
 from tdbench.reference_models.two_stage.polygon_nms import polygon_nms
 from tdbench.reference_models.two_stage.targets import BoxSampler, Truth
 
 Samples = list[TextDetDataSample]
 
-
-def has_native_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+_WORTH_REFINING = 0.1
 
 
 def _as_rois(boxes_by_image: Sequence[Tensor]) -> Tensor:
@@ -29,7 +26,7 @@ def _as_rois(boxes_by_image: Sequence[Tensor]) -> Tensor:
     )
 
 
-@MODELS.register_module(name=["ATRR", "ContourNet"])
+@MODELS.register_module(name=["ATRR", "ContourNet", "TextMaskRCNN"])
 class TwoStageTextDetector(BaseTextDetector):
     """Proposals, a box head that verifies them, and a shape head that outlines the text in each.
 
@@ -48,8 +45,12 @@ class TwoStageTextDetector(BaseTextDetector):
         neck: dict[str, Any] | None = None,
         data_preprocessor: dict[str, Any] | None = None,
         bfloat16: bool = False,
+        shape_margin: float = 0,
     ) -> None:
-        """`bfloat16` applies to the layers, and only where the hardware has it; box arithmetic stays fp32."""
+        """`bfloat16` applies to the layers, and only where the hardware has it; box arithmetic stays fp32.
+
+        The shape head sees each box grown by `shape_margin` of its size, so that it can outline text that the box cuts.
+        """
         super().__init__(data_preprocessor=data_preprocessor)
         self.backbone = MODELS.build(backbone)
         self.neck = MODELS.build(neck) if neck else None
@@ -57,13 +58,12 @@ class TwoStageTextDetector(BaseTextDetector):
         self.box_head = MODELS.build(box_head)
         self.shape_head = MODELS.build(shape_head)
         self.sampler = BoxSampler(**train_cfg["sampler"])
-        self.shape_rois = train_cfg["shape_rois"]
-        self.test_cfg, self.bfloat16 = test_cfg, bfloat16
+        self.train_cfg, self.test_cfg = train_cfg, test_cfg
+        self.bfloat16, self.shape_margin = bfloat16, shape_margin
         self.to(memory_format=torch.channels_last)
 
     def forward(self, inputs: Tensor, data_samples: Samples | None = None, mode: str = "tensor") -> Any:
-        reduced = self.bfloat16 and has_native_bfloat16(inputs.device)
-        with torch.autocast(inputs.device.type, torch.bfloat16, enabled=reduced):
+        with reduced_precision(inputs.device, self.bfloat16):
             return super().forward(inputs, data_samples, mode)
 
     def extract_feat(self, inputs: Tensor) -> tuple[Tensor, ...]:
@@ -79,23 +79,31 @@ class TwoStageTextDetector(BaseTextDetector):
         features = self.extract_feat(inputs)
         outputs, anchors = self.rpn(features)
 
-        text, background, targets, shaped, outlines = [], [], [], [], []
+        text: list[Tensor] = []
+        background, targets, shaped, outlines = [], [], [], []
         for proposals, truth in zip(self.rpn.propose(outputs, anchors, shapes), truths, strict=True):
             boxes = torch.cat([proposals, truth.boxes])
             positive, labels, negative = self.sampler(boxes, truth)
+            chosen = torch.randperm(len(positive), device=boxes.device)[: self.train_cfg["shape_rois"]]
+            shaped.append(chosen + sum(map(len, text)))
             text.append(boxes[positive])
             background.append(boxes[negative])
             targets.append(truth.boxes[labels])
-            chosen = torch.randperm(len(positive), device=boxes.device)[: self.shape_rois]
-            shaped.append(boxes[positive[chosen]])
             outlines += [truth.outlines[label] for label in labels[chosen].tolist()]
 
         rois = torch.cat([_as_rois(text), _as_rois(background)])
+        box_losses, refined = self.box_head.loss(features, rois, torch.cat(targets))
+        if self.train_cfg.get("outline_refined_boxes"):
+            rois = torch.cat([torch.cat([rois[: len(refined), :1], refined], dim=1), rois[len(refined) :]])
         return {
             **self.rpn.loss(outputs, anchors, shapes, truths),
-            **self.box_head.loss(features, rois, torch.cat(targets)),
-            **self.shape_head.loss(features, _as_rois(shaped), outlines, len(rois)),
+            **box_losses,
+            **self.shape_head.loss(features, self._with_margin(rois[torch.cat(shaped)]), outlines, len(rois)),
         }
+
+    def _with_margin(self, rois: Tensor) -> Tensor:
+        margin = self.shape_margin * (rois[:, 3:] - rois[:, 1:3])
+        return torch.cat([rois[:, :1], rois[:, 1:3] - margin, rois[:, 3:] + margin], dim=1)
 
     @torch.no_grad()
     def predict(self, inputs: Tensor, data_samples: Samples) -> Samples:
@@ -108,6 +116,10 @@ class TwoStageTextDetector(BaseTextDetector):
     def _detect(self, features: Sequence[Tensor], proposals: Tensor, sample: TextDetDataSample) -> InstanceData:
         settings = self.test_cfg
         scores, refined = self.box_head.predict(features, _as_rois([proposals]))
+        if settings.get("refine_twice"):
+            proposals = clip_boxes_to_image(refined[scores >= _WORTH_REFINING], sample.img_shape)
+            again, refined = self.box_head.predict(features, _as_rois([proposals]))
+            scores = (scores[scores >= _WORTH_REFINING] + again) / 2
         boxes = clip_boxes_to_image(refined, sample.img_shape) if settings["outline_refined_boxes"] else proposals
         confident = (scores >= settings["min_score"]) & (boxes[:, 2:] - boxes[:, :2] >= 1).all(dim=1)
         boxes, scores = boxes[confident], scores[confident]
@@ -115,9 +127,10 @@ class TwoStageTextDetector(BaseTextDetector):
 
         outlines, confidences = [], []
         height, width = sample.ori_shape[:2]
-        found = self.shape_head.predict(features, _as_rois([boxes[best]]))
+        found = self.shape_head.predict(features, self._with_margin(_as_rois([boxes[best]])))
         for outline, score in zip(found, scores[best].tolist(), strict=True):
             if outline is not None:
+                outline = grown(outline, settings["growth"]) if settings.get("growth") else outline
                 outline = (outline / sample.scale_factor).clip(0, (width, height))
                 outlines.append(smallest_rectangles([outline])[0] if settings["rectangles"] else outline)
                 confidences.append(score)

@@ -1,0 +1,10 @@
+_base_: lite.yaml
+model:
+  type: TextMaskRCNN
+  rpn: {regression: {type: DeltaRegression}}
+  shape_head:
+    type: MaskHead
+    channels: 96
+    width: 64
+    convolutions: 4
+    pooler: {type: PyramidRoIAlign, size: 14, samples: 1, strides: [8, 16]}

@@ -1,0 +1,40 @@
+"""MMOCR's DBNet as a peer of our detectors: with their precision, memory layout and test settings."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from mmocr.models.textdet.detectors import DBNet
+from mmocr.registry import MODELS
+from mmocr.structures import TextDetDataSample
+from torch import Tensor
+
+from tdbench.core.shapes import grown
+from tdbench.reference_models.precision import reduced_precision
+
+
+@MODELS.register_module()
+class PeerDBNet(DBNet):
+    def __init__(self, test_cfg: dict[str, Any], bfloat16: bool = False, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.test_cfg, self.bfloat16 = test_cfg, bfloat16
+        self.det_head.postprocessor.min_text_score = test_cfg["min_score"]
+        self.det_head.postprocessor.text_repr_type = "quad" if test_cfg["rectangles"] else "poly"
+        for branch in (self.det_head.binarize, self.det_head.threshold):
+            branch.register_forward_hook(_in_full_precision)
+        self.to(memory_format=torch.channels_last)
+
+    def forward(self, inputs: Tensor, data_samples: list[TextDetDataSample] | None = None, mode: str = "tensor") -> Any:
+        with reduced_precision(inputs.device, self.bfloat16):
+            return super().forward(inputs.contiguous(memory_format=torch.channels_last), data_samples, mode)
+
+    def predict(self, inputs: Tensor, data_samples: list[TextDetDataSample]) -> list[TextDetDataSample]:
+        samples = super().predict(inputs, data_samples)
+        for sample in samples:
+            outlines = (np.reshape(flat, (-1, 2)).astype(float) for flat in sample.pred_instances.polygons)
+            sample.pred_instances.polygons = [grown(each, self.test_cfg["growth"]).ravel() for each in outlines]
+        return samples
+
+
+def _in_full_precision(module: torch.nn.Module, inputs: object, output: Tensor) -> Tensor:
+    return output.float()

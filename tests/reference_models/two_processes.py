@@ -1,0 +1,31 @@
+"""Started by torchrun: train through the command, then test the result with both processes."""
+
+import json
+import sys
+from pathlib import Path
+
+import tdbench.reference_models  # noqa: F401  # isort: skip
+import torch
+from mmengine import Config
+from mmengine.runner import Runner
+
+from tdbench.cli.main import main
+from tdbench.reference_models.distributed import runner_settings
+from tdbench.reference_models.hooks import ResumeHook
+
+data, out = map(Path, sys.argv[1:])
+finish = ResumeHook.after_train
+
+
+def finish_and_report(hook, runner):
+    finish(hook, runner)
+    weights = dict(runner.model.module.named_parameters())
+    torch.save({name: value.detach() for name, value in weights.items()}, out.parent / f"rank-{runner.rank}.pth")
+    config = Config.fromfile(out / "config.py")
+    config.update(runner_settings(), work_dir=str(out.parent / "test"), load_from=str(out / "weights.pth"))
+    metrics = Runner.from_cfg(config).test()
+    (out.parent / f"rank-{runner.rank}.json").write_text(json.dumps(metrics))
+
+
+ResumeHook.after_train = finish_and_report
+raise SystemExit(main(["train", "atrr", "--data", str(data), "--steps", "80", "--out", str(out)]))
