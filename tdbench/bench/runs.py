@@ -11,7 +11,7 @@ import torch
 from mmengine.dist import barrier, get_world_size, is_main_process
 
 from tdbench.bench.hardware import describe_hardware
-from tdbench.bench.timing import frames_per_second
+from tdbench.bench.timing import frames_per_second, network_clock
 from tdbench.converters.datasets import Dataset
 from tdbench.converters.drawing import DETECTION_COLOUR, draw_outlines
 from tdbench.converters.images import load_image
@@ -130,8 +130,13 @@ def with_timing(run: Run, folder: Path) -> TrainingRecord:
     record = TrainingRecord.load(folder / RECORD)
     if record.timing is None:
         frames = [read_bgr(file.path) for file in _spread(list(run.dataset.test.labels.files.values()), _TIMED_FRAMES)]
-        fps = frames_per_second(Detector(run.config, folder / WEIGHTS), frames)
-        record = replace(record, timing=Timing(fps, len(frames), describe_hardware(), torch.get_num_threads()))
+        detector = Detector(run.config, folder / WEIGHTS)
+        fps = frames_per_second(detector, frames)
+        with network_clock(detector.network) as clock:
+            network_fps = frames_per_second(detector, frames[::3], clock)
+        record = replace(
+            record, timing=Timing(fps, len(frames), describe_hardware(), torch.get_num_threads(), network_fps)
+        )
         record.save(folder / RECORD)
     return record
 

@@ -1,6 +1,7 @@
 import argparse
 import gc
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -21,7 +22,7 @@ _BRIEF_COMMANDS = ("eval", "rrc")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     # The competition's instructions print their options with an en dash, and scripts copy them.
-    arguments = ["-" + word[1:] if word[:1] == "–" else word for word in (arguments or sys.argv[1:])]
+    arguments = [re.sub("^–(?=[gsop]=)", "-", word) for word in (sys.argv[1:] if arguments is None else arguments)]
     parser = argparse.ArgumentParser(prog="tdbench", description="Benchmarks for scene-text detection.")
     parser.add_argument("--version", action="version", version=f"tdbench {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True)

@@ -32,7 +32,7 @@ FILE_FORMATS: dict[str, Callable[[Source], Iterable[tuple[str, list[Region]]]]] 
 }
 JSON_FORMATS = {"mmocr": mmocr, "coco": coco}
 FORMATS = {**ROW_FORMATS, **FILE_FORMATS, **JSON_FORMATS}
-_JSON = "json"
+_JSON, _PROSE = "json", "prose"
 _FORMAT_OF_SUFFIX = {".xml": "ctw1500-xml", ".mat": "totaltext-mat", ".json": _JSON, ".gt": "td500"}
 
 
@@ -101,9 +101,10 @@ def _of_one_kind(sources: list[Source]) -> tuple[list[Source], list[Source]]:
     """Split into the files of the commonest kind and the strays."""
     kinds: dict[str | None, list[Source]] = {}
     for source in sources:
-        kinds.setdefault(_FORMAT_OF_SUFFIX.get(source.suffix), []).append(source)
+        kinds.setdefault(_PROSE if source.is_prose else _FORMAT_OF_SUFFIX.get(source.suffix), []).append(source)
+    prose = kinds.pop(_PROSE, [])
     commonest, *others = sorted(kinds.values(), key=len, reverse=True) or [[]]
-    return commonest, [source for kind in others for source in kind]
+    return commonest, [source for kind in (*others, prose) for source in kind]
 
 
 def _recognise_files(sources: Sequence[Source]) -> str | None:

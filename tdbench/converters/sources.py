@@ -15,7 +15,8 @@ LABEL_SUFFIXES = (".txt", ".csv", ".tsv", ".gt", ".mat", ".xml", ".json")
 _IMAGE_ID = re.compile(
     r"(?:poly_gt_|gt_|res_)*(.*?)(?:\.(?:txt|csv|tsv|gt|mat|xml|json|jpe?g|png|bmp|gif|tiff?|webp))*", re.I | re.S
 )
-_STRAY = re.compile(r"/(?:\.(?!\.?/)|~\$|__macosx|(?:readme|licen[cs]e|log|notes|classes)\.\w+$)")
+_STRAY = re.compile(r"/(?:\.(?!\.?/)|~\$|__macosx)")
+_PROSE_NAMES = ("readme", "license", "licence", "log", "notes", "classes")
 
 
 def image_id(file_name: str) -> str:
@@ -33,6 +34,12 @@ class Source(NamedTuple):
     @property
     def suffix(self) -> str:
         return "." + self.name.rpartition(".")[2].lower()
+
+    @property
+    def is_prose(self) -> bool:
+        """Named like a note about the labels, and with no row of numbers: an image may have such a name too."""
+        named = self.image.lower() in _PROSE_NAMES and self.suffix == ".txt"
+        return named and not re.search(r"(?m)^\W*(?:x: \W*)?(?:-?[\d.]+[,;\t ]+){3}", self.text)
 
     @property
     def text(self) -> str:

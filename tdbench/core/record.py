@@ -55,6 +55,8 @@ class Timing:
     frames: int
     hardware: str
     threads: int
+    network_fps: float | None = None
+    """Counting only the time in the network's layers."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from mmocr.apis import TextDetInferencer
+from torch.nn import Module
 
 from tdbench.core.regions import Region, as_points
 from tdbench.reference_models.data.pixels import Pixels
@@ -17,6 +18,10 @@ class Detector:
             self._inferencer = TextDetInferencer(
                 with_min_score(config, read_meta(weights).get("min_score")), str(weights)
             )
+
+    @property
+    def network(self) -> list[Module]:
+        return [part for name, part in self._inferencer.model.named_children() if name != "data_preprocessor"]
 
     def __call__(self, image: Pixels) -> list[Region]:
         ((_, batch),) = self._inferencer.preprocess([image])

@@ -157,6 +157,11 @@ def test_zip_with_a_folder_and_system_files(tmp_path):
     assert list(read_regions(tmp_path / "gt.zip").regions) == ["img_4"]
 
 
+def test_an_image_may_be_called_license(folder):
+    labels = read_regions(folder("gt", {"license.txt": QUAD, "README.txt": "2026-01-02: 500 images"}))
+    assert (list(labels.regions), "1 files" in labels.warnings[0]) == (["license"], True)
+
+
 def test_two_files_for_one_image(folder):
     with pytest.raises(InputError, match="already described"):
         read_regions(folder("gt", {"a/gt_1.txt": QUAD, "b/1.txt": QUAD}))

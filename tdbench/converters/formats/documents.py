@@ -19,7 +19,7 @@ def parse_json(source: Source) -> Any:
     text = source.text
 
     def refuse(constant: str) -> NoReturn:
-        tokens = re.finditer(r'"(?:[^"\\]|\\.)*+"|(NaN|Infinity)', text)
+        tokens = re.finditer(r'"(?:[^"\\]|\\.)*"|(NaN|Infinity)', text)
         raise json.JSONDecodeError(f"{constant} is no number", text, next(each.start() for each in tokens if each[1]))
 
     try:

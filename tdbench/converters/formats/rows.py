@@ -27,7 +27,7 @@ IGNORE_MARK = "###"
 
 _FIELD = rf"[ \t]*+{NUMBER} *+"
 # Matches any line. The first group is empty unless the line starts with plain numbers and commas.
-_LINE = re.compile(rf"((?:\d++,|{_FIELD},){{3,}}+(?:{_FIELD}\t)*+(?:{_FIELD}(?=[;\x1a]*+\n))?+)?+(.*+)\n", re.ASCII)
+_LINE = re.compile(rf"((?>(?>\d++,|{_FIELD},){{3,}}(?:{_FIELD}\t)*(?:{_FIELD}(?=[;\x1a]*+\n))?))?(.*+)\n", re.ASCII)
 # Room for a blank line after each row, and for the carriage returns that Windows doubles.
 _MAX_LINES = 4 * MAX_REGIONS
 _LINES_A_BATCH = 2**15

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from tdbench.core.errors import InputError
 
-NUMBER = r"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+"
+# Groups are atomic rather than possessive, which Python gets wrong before 3.11.5.
+NUMBER = r"(?>[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?)"
 PADDING = " \t,;|\x1a"
 FEWEST_NUMBERS = 4
 
-_NUMBER_WITH_COMMA = rf"{NUMBER}(?:,{NUMBER})?+"
+_NUMBER_WITH_COMMA = rf"(?>{NUMBER}(?:,{NUMBER})?)"
 _GROUPED = r" *[1-9]\d?[.,]\d{3} *"
 _LOOKALIKES = str.maketrans("\uff0c\uff1b\xa0\u3000\u2212", ",;  -", "\ufeff\u200b")
 
@@ -27,9 +28,9 @@ class SplitRow(NamedTuple):
 @cache
 def _leading(separator: str) -> re.Pattern[str]:
     if separator == " ":
-        return re.compile(rf"(?:{_NUMBER_WITH_COMMA}(?:\s++|$))++", re.ASCII)
+        return re.compile(rf"(?:{_NUMBER_WITH_COMMA}(?:\s++|$))+", re.ASCII)
     number = NUMBER if separator == "," else _NUMBER_WITH_COMMA
-    return re.compile(rf"(?: *+{number} *+(?:{re.escape(separator)}|$))++", re.ASCII)
+    return re.compile(rf"(?: *+{number} *+(?:{re.escape(separator)}|$))+", re.ASCII)
 
 
 @cache
@@ -42,7 +43,7 @@ def split_row(line: str) -> SplitRow | None:
     line = (line if line.isascii() else line.translate(_LOOKALIKES)).lstrip(PADDING).rstrip(" \x1a")
     if line.startswith('"'):
         # A spreadsheet that took the whole row for one cell quotes it whole.
-        whole = re.fullmatch(r'"((?:[^"]|"")*+)"[,;\t]*+', line)
+        whole = re.fullmatch(r'"((?:[^"]|"")*)"[,;\t]*+', line)
         line = whole[1].replace('""', '"') if whole else re.sub(rf'"({NUMBER})"', r"\1", line)
     if nested := re.match(r"[\[(][][()\d\s.,eE+-]*[])]", line):
         fields = [*re.findall(r"[^][()\s,]+", nested[0]), line[nested.end() :].lstrip(PADDING)]
