@@ -3,8 +3,7 @@
 import torch
 from mmocr.registry import MODELS
 from torch import Tensor
-
-from tdbench.reference_models.two_stage.targets import paired_iou
+from torchvision.ops import box_area
 
 _CORNERS_AND_CENTRE = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (0.0, 0.0)]
 _EDGE_MIDPOINTS = [(0.0, -0.5), (0.5, 0.0), (0.0, 0.5), (-0.5, 0.0)]
@@ -28,4 +27,7 @@ class PointRegression:
 
     def loss(self, offsets: Tensor, boxes: Tensor, targets: Tensor) -> Tensor:
         """Equation 4, summed."""
-        return -paired_iou(self.decode(offsets, boxes), targets, smoothing=1).log().sum()
+        found = self.decode(offsets, boxes)
+        sides = torch.minimum(found[:, 2:], targets[:, 2:]) - torch.maximum(found[:, :2], targets[:, :2])
+        shared = sides.clamp(min=0).prod(dim=1)
+        return -torch.log((shared + 1) / (box_area(found) + box_area(targets) - shared + 1)).sum()

@@ -1,13 +1,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+import torch
 from mmocr.registry import MODELS
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from tdbench.reference_models.imagenet import load_imagenet
 from tdbench.reference_models.two_stage.rpn import DeltaRegression
-from tdbench.reference_models.two_stage.targets import paired_iou
 
 
 @MODELS.register_module()
@@ -15,20 +15,11 @@ class TextBoxHead(nn.Module):
     """Text/non-text classification and box regression on two fully connected layers."""
 
     def __init__(
-        self,
-        channels: int,
-        width: int,
-        pooler: dict[str, Any],
-        imagenet: str | None = None,
-        beta: float = 1,
-        scores_fit: bool = False,
+        self, channels: int, width: int, pooler: dict[str, Any], imagenet: str | None = None, beta: float = 1
     ) -> None:
-        """`imagenet` names VGG16 weights whose first two classifier layers start ours, as in Faster R-CNN.
-
-        With `scores_fit`, the score learns the refined box's IoU with its label, so that NMS keeps the best box.
-        """
+        """`imagenet` names VGG16 weights whose first two classifier layers start ours, as in Faster R-CNN."""
         super().__init__()
-        self.imagenet, self.scores_fit = imagenet, scores_fit
+        self.imagenet = imagenet
         self.pooler = MODELS.build(pooler)
         self.regression = DeltaRegression(weights=(10, 10, 5, 5), beta=beta)
         self.fc1 = nn.Linear(channels * self.pooler.size**2, width)
@@ -54,13 +45,12 @@ class TextBoxHead(nn.Module):
         logits, offsets = self(features, rois)
         return logits.softmax(dim=1)[:, 1], self.regression.decode(offsets, rois[:, 1:])
 
-    def loss(self, features: Sequence[Tensor], rois: Tensor, targets: Tensor) -> tuple[dict[str, Tensor], Tensor]:
-        """The losses, and the text's refined boxes. The first RoIs are text, one a target, and the rest background."""
+    def loss(self, features: Sequence[Tensor], rois: Tensor, targets: Tensor) -> dict[str, Tensor]:
+        """The first RoIs are text, one for each target box, and the rest are background."""
         logits, offsets = self(features, rois)
         text, samples = len(targets), max(len(rois), 1)
-        refined = self.regression.decode(offsets[:text].detach(), rois[:text, 1:])
-        is_text = paired_iou(refined, targets) if self.scores_fit else targets.new_ones(text)
-        is_text = F.pad(is_text, (0, len(rois) - text))
-        classification = F.binary_cross_entropy_with_logits(logits[:, 1] - logits[:, 0], is_text, reduction="sum")
-        regression = self.regression.loss(offsets[:text], rois[:text, 1:], targets)
-        return {"loss_box_cls": classification / samples, "loss_box_reg": regression / samples}, refined
+        is_text = (torch.arange(len(rois), device=rois.device) < text).long()
+        return {
+            "loss_box_cls": F.cross_entropy(logits, is_text, reduction="sum") / samples,
+            "loss_box_reg": self.regression.loss(offsets[:text], rois[:text, 1:], targets) / samples,
+        }

@@ -45,12 +45,8 @@ class TwoStageTextDetector(BaseTextDetector):
         neck: dict[str, Any] | None = None,
         data_preprocessor: dict[str, Any] | None = None,
         bfloat16: bool = False,
-        shape_margin: float = 0,
     ) -> None:
-        """`bfloat16` applies to the layers, and only where the hardware has it; box arithmetic stays fp32.
-
-        The shape head sees each box grown by `shape_margin` of its size, so that it can outline text that the box cuts.
-        """
+        """`bfloat16` applies to the layers, and only where the hardware has it; box arithmetic stays fp32."""
         super().__init__(data_preprocessor=data_preprocessor)
         self.backbone = MODELS.build(backbone)
         self.neck = MODELS.build(neck) if neck else None
@@ -59,7 +55,7 @@ class TwoStageTextDetector(BaseTextDetector):
         self.shape_head = MODELS.build(shape_head)
         self.sampler = BoxSampler(**train_cfg["sampler"])
         self.train_cfg, self.test_cfg = train_cfg, test_cfg
-        self.bfloat16, self.shape_margin = bfloat16, shape_margin
+        self.bfloat16 = bfloat16
         self.to(memory_format=torch.channels_last)
 
     def forward(self, inputs: Tensor, data_samples: Samples | None = None, mode: str = "tensor") -> Any:
@@ -79,31 +75,23 @@ class TwoStageTextDetector(BaseTextDetector):
         features = self.extract_feat(inputs)
         outputs, anchors = self.rpn(features)
 
-        text: list[Tensor] = []
-        background, targets, shaped, outlines = [], [], [], []
+        text, background, targets, shaped, outlines = [], [], [], [], []
         for proposals, truth in zip(self.rpn.propose(outputs, anchors, shapes), truths, strict=True):
             boxes = torch.cat([proposals, truth.boxes])
             positive, labels, negative = self.sampler(boxes, truth)
-            chosen = torch.randperm(len(positive), device=boxes.device)[: self.train_cfg["shape_rois"]]
-            shaped.append(chosen + sum(map(len, text)))
             text.append(boxes[positive])
             background.append(boxes[negative])
             targets.append(truth.boxes[labels])
+            chosen = torch.randperm(len(positive), device=boxes.device)[: self.train_cfg["shape_rois"]]
+            shaped.append(boxes[positive[chosen]])
             outlines += [truth.outlines[label] for label in labels[chosen].tolist()]
 
         rois = torch.cat([_as_rois(text), _as_rois(background)])
-        box_losses, refined = self.box_head.loss(features, rois, torch.cat(targets))
-        if self.train_cfg.get("outline_refined_boxes"):
-            rois = torch.cat([torch.cat([rois[: len(refined), :1], refined], dim=1), rois[len(refined) :]])
         return {
             **self.rpn.loss(outputs, anchors, shapes, truths),
-            **box_losses,
-            **self.shape_head.loss(features, self._with_margin(rois[torch.cat(shaped)]), outlines, len(rois)),
+            **self.box_head.loss(features, rois, torch.cat(targets)),
+            **self.shape_head.loss(features, _as_rois(shaped), outlines, len(rois)),
         }
-
-    def _with_margin(self, rois: Tensor) -> Tensor:
-        margin = self.shape_margin * (rois[:, 3:] - rois[:, 1:3])
-        return torch.cat([rois[:, :1], rois[:, 1:3] - margin, rois[:, 3:] + margin], dim=1)
 
     @torch.no_grad()
     def predict(self, inputs: Tensor, data_samples: Samples) -> Samples:
@@ -127,7 +115,7 @@ class TwoStageTextDetector(BaseTextDetector):
 
         outlines, confidences = [], []
         height, width = sample.ori_shape[:2]
-        found = self.shape_head.predict(features, self._with_margin(_as_rois([boxes[best]])))
+        found = self.shape_head.predict(features, _as_rois([boxes[best]]))
         for outline, score in zip(found, scores[best].tolist(), strict=True):
             if outline is not None:
                 outline = grown(outline, settings["growth"]) if settings.get("growth") else outline

@@ -44,7 +44,6 @@ class TextRPN(nn.Module):
         test_proposals: Sequence[int],
         train_on_border_anchors: bool,
         regression_weight: float = 1,
-        classification_weight: float = 1,
     ) -> None:
         """Each `proposals` setting is the number kept a level before NMS, then an image after it."""
         super().__init__()
@@ -53,7 +52,6 @@ class TextRPN(nn.Module):
         self.sampler = BoxSampler(**sampler, keep_best=True)
         self.train_proposals, self.test_proposals = train_proposals, test_proposals
         self.train_on_border_anchors, self.regression_weight = train_on_border_anchors, regression_weight
-        self.classification_weight = classification_weight
         self.conv = nn.Conv2d(channels, channels, 3, padding=1)
         # One logit and the offsets, for each anchor of a cell.
         self.output = nn.Conv2d(channels, self.anchors.num_base_priors[0] * (1 + self.regression.outputs), 1)
@@ -111,6 +109,6 @@ class TextRPN(nn.Module):
         regression = self.regression.loss(sampled[: len(text), 1:], priors[text % len(priors)], torch.cat(targets))
         samples = max(len(sampled), 1)
         return {
-            "loss_rpn_cls": self.classification_weight * classification / samples,
+            "loss_rpn_cls": classification / samples,
             "loss_rpn_reg": self.regression_weight * regression / samples,
         }

@@ -73,10 +73,3 @@ def _shows_ignored_text(boxes: Tensor, ignored: Tensor) -> Tensor:
     area = box_area(boxes)
     union = area + box_area(ignored)[:, None] - shared
     return ((shared > _IGNORED_SHARE * area) | (shared > _IGNORED_IOU * union)).any(dim=0)
-
-
-def paired_iou(first: Tensor, second: Tensor, smoothing: float = 0) -> Tensor:
-    """Of each box with its partner. `smoothing` is added to both the intersection and the union."""
-    sides = torch.minimum(first[:, 2:], second[:, 2:]) - torch.maximum(first[:, :2], second[:, :2])
-    shared = sides.clamp(min=0).prod(dim=1)
-    return (shared + smoothing) / (box_area(first) + box_area(second) - shared + smoothing)
