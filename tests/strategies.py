@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from tdbench import Region, RegionSet
 
 seeded = settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
-generators = st.integers(0, 2**32).map(np.random.default_rng)
+# So few that every run tries them all: Hypothesis varies its other draws with the modules that are loaded.
+generators = st.integers(0, 11).map(np.random.default_rng)
 
 
 def star(random, vertices, radius=40):

@@ -28,6 +28,12 @@ class PeerDBNet(DBNet):
         with reduced_precision(inputs.device, self.bfloat16):
             return super().forward(inputs.contiguous(memory_format=torch.channels_last), data_samples, mode)
 
+    def loss(self, inputs: Tensor, data_samples: list[TextDetDataSample]) -> dict[str, Tensor]:
+        for sample in data_samples:
+            # The only floats that OpenCV takes.
+            sample.gt_instances.polygons = [flat.astype(np.float32) for flat in sample.gt_instances.polygons]
+        return super().loss(inputs, data_samples)
+
     def predict(self, inputs: Tensor, data_samples: list[TextDetDataSample]) -> list[TextDetDataSample]:
         samples = super().predict(inputs, data_samples)
         for sample in samples:

@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given
 from pycocotools.coco import COCO
 
 from tdbench import Region, RegionSet
 from tdbench.converters.readers import read_regions
 from tdbench.converters.writers import WRITERS, write_regions
 from tdbench.core.regions import ImageFile
-from tests.strategies import seeded
+from tests.strategies import generators, seeded, star
 from tests.support import arc, rectangle
 
 TEXTS = ["word", "", "12", "7,250", ' "quoted" \\', "中文", "1,2,3 go", "a;b"]
@@ -42,25 +41,26 @@ def test_coco_opens_in_pycocotools(tmp_path):
     assert (word["iscrowd"], ignored["iscrowd"]) == (0, 1)
 
 
-outlines = st.sampled_from([3, 4, 4, 5, 6, 16]).flatmap(
-    lambda count: st.lists(st.integers(-99_999, 999_999), min_size=2 * count, max_size=2 * count)
-)
-texts = st.sampled_from([*TEXTS, "###", "100", "0.5", "nan", '""', "a\tb", "####"]) | st.text(
-    'ab1,.;"\\# é-', max_size=6
-)
+def random_region(random, scored):
+    points = (star(random, random.choice([3, 4, 4, 5, 6, 16])) + random.uniform(-20, 999, 2)).round(
+        random.choice([0, 2])
+    )
+    noise = "".join(random.choice(list('ab1,.;"\\# é-'), random.integers(7)))
+    text = str(random.choice([*TEXTS, "###", "100", "0.5", "nan", '""', "a\tb", "####", *[noise] * 9]))
+    return Region(points, text, text == "###", int(random.integers(5)) / 4 if scored else None)
 
 
+@pytest.mark.parametrize("scored", [False, True])
 @pytest.mark.parametrize("format", WRITERS)
-@settings(seeded, max_examples=150)
-@given(st.lists(st.tuples(outlines, texts, st.integers(0, 1000)), max_size=3), st.sampled_from([1, 100]), st.booleans())
-def test_any_mix_of_outlines_texts_and_scores_comes_back(tmp_path_factory, format, rows, unit, scored):
-    regions = [
-        Region(np.reshape(numbers, (-1, 2)) / unit, text, text == "###", score / 1000 if scored else None)
-        for numbers, text, score in rows
-    ]
-    target = tmp_path_factory.mktemp("written") / ("out" if format == "icdar" else "out.json")
-    write_regions(RegionSet({"a": regions}), target, format)
-    again = read_regions(target, predictions=scored)
-    assert [(each.points.tolist(), each.text, each.ignored, each.score) for each in again] == [
-        (each.points.tolist(), each.text, each.ignored, each.score) for each in regions
-    ]
+@seeded
+@given(random=generators)
+def test_any_mix_of_outlines_texts_and_scores_comes_back(tmp_path_factory, format, scored, random):
+    folder = tmp_path_factory.mktemp("written")
+    for attempt in range(20):
+        regions = [random_region(random, scored) for _ in range(random.integers(4))]
+        target = folder / f"{attempt}{'' if format == 'icdar' else '.json'}"
+        write_regions(RegionSet({"a": regions}), target, format)
+        again = read_regions(target, predictions=scored)
+        assert [(each.points.tolist(), each.text, each.ignored, each.score) for each in again] == [
+            (each.points.tolist(), each.text, each.ignored, each.score) for each in regions
+        ]

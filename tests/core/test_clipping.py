@@ -37,7 +37,7 @@ def test_shared_areas_equal_polygon3(random, tangling, offset):
 @seeded
 @given(generators)
 def test_outlines_that_share_edges_and_corners(random):
-    first, second = ([random.integers(0, 4, (random.integers(1, 7), 2)) * 1.0 for _ in range(30)] for _ in range(2))
+    first, second = ([random.integers(0, 4, (random.integers(1, 7), 2)) * 1.0 for _ in range(200)] for _ in range(2))
     assert pairwise_areas(first, second) == pytest.approx(shared_area(filled(first), filled(second)), abs=1e-12)
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from tdbench import evaluate, evaluate_all
 from tdbench.evaluators import overlaps
@@ -9,7 +9,6 @@ from tests.strategies import generators, redrawn, scene, seeded
 
 # The character protocols read the text's direction from the first corners.
 ANY_OUTLINE = [name for name, protocol in PROTOCOLS.items() if not protocol.counts_characters]
-few = settings(seeded, max_examples=12)
 
 
 def figures(labels, predictions, protocols, **options):
@@ -19,7 +18,7 @@ def figures(labels, predictions, protocols, **options):
 
 @pytest.mark.parametrize("kind", ["boxes", "polygons"])
 @pytest.mark.parametrize("change", [lambda points: points[::-1], lambda points: np.roll(points, 1, axis=0)])
-@few
+@seeded
 @given(random=generators)
 def test_winding_and_starting_vertex(kind, change, random):
     labels, predictions = scene(random, kind)
@@ -28,7 +27,7 @@ def test_winding_and_starting_vertex(kind, change, random):
     assert figures(labels, redrawn(predictions, change), ANY_OUTLINE) == expected
 
 
-@few
+@seeded
 @given(generators)
 def test_translation_keeps_ties(random):
     sides = scene(random, "boxes")
@@ -36,7 +35,7 @@ def test_translation_keeps_ties(random):
     assert figures(*moved, PROTOCOLS) == pytest.approx(figures(*sides, PROTOCOLS))
 
 
-@few
+@seeded
 @given(generators)
 def test_translation_and_winding_of_quadrilaterals(random):
     sides = scene(random, "quads")
@@ -47,7 +46,7 @@ def test_translation_and_winding_of_quadrilaterals(random):
 
 
 @pytest.mark.parametrize("kind", ["boxes", "quads"])
-@few
+@seeded
 @given(random=generators)
 def test_a_minimum_score_equals_deleting_rows_and_a_point_of_the_curve(kind, random):
     labels, predictions = scene(random, kind)

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from mmocr.evaluation import HmeanIOUMetric
 
 from tdbench import RegionSet, evaluate
@@ -10,7 +10,7 @@ from tests.support import as_samples, run_metric
 
 
 @pytest.mark.parametrize(("kind", "scale"), [("boxes", 1), ("boxes", 0.01), ("polygons", 1), ("tangles", 1)])
-@settings(seeded, max_examples=20)
+@seeded
 @given(random=generators)
 def test_the_mmocr_protocol_equals_mmocrs_own_metric(kind, scale, random):
     sides = [RegionSet(redrawn(side, lambda points: points * scale)) for side in scene(random, kind)]

@@ -74,7 +74,7 @@ def test_the_paper_profile_trains_on_every_image_and_tunes_nothing(scenes):
 def test_dbnet_trains_as_a_peer(scenes, tmp_path):
     changes = {"train_cfg.max_iters": 2, "model.backbone.imagenet": None, "train_dataloader.batch_size": 2}
     config = build_config("dbnet-r18", "lite", scenes, overrides=changes)
-    assert len(train(config, tmp_path).losses) == 2
+    assert [each["step"] for each in train(config, tmp_path).validations] == [1, 2]
     found = Detector(config, tmp_path / "weights.pth")(read_bgr(next(iter(scenes.test.labels.files.values())).path))
     assert all(len(region.points) > 2 for region in found)
     with pytest.raises(InputError, match="peer"):

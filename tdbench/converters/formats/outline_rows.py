@@ -99,6 +99,8 @@ def _coordinate_counts(rows: Rows, predictions: bool) -> Ints:
     plain = _end_in_plain_text(rows, predictions)
     shortest = int(counts[plain].min()) if plain.any() else 8
     short = np.where(has_rest, (counts < shortest) & ~plain, counts < min(shortest, 8))
+    if predictions and odd.all():
+        short &= has_rest | (counts < 6)
     if short.any():
         row = int(short.argmax())
         rest = f" followed by {rows.rests[row][:30]!r}" if has_rest[row] else ""

@@ -13,7 +13,7 @@ def look_like_td500(rows: Rows) -> Bools:
     spaced = np.array([separator == " " for separator in rows.separators], dtype=bool)
     angles = rows.column(6)
     # With commas, the row could be a triangle and a score.
-    plausible = spaced | (angles < 0).any()
+    plausible = spaced | ((angles < 0).any() and _has_td500_fields(rows).all())
     return plausible & _has_td500_fields(rows) & (abs(angles) <= LARGEST_ANGLE)
 
 
