@@ -96,7 +96,7 @@ def main() -> None:
         **asdict(effort),
         "hardware": describe_hardware(),
         "threads": torch.get_num_threads(),
-        "scores": list(map(asdict, scores)),
+        "scores": [score.summary() for score in scores],
     }
     write_text(options.record, json.dumps(record, indent=1) + "\n")
     print(*scores, sep="\n")

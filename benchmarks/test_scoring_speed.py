@@ -13,6 +13,7 @@ import tdbench
 from tdbench.converters.readers import read_regions
 from tests.support import as_samples, run_metric
 
+TDBENCH = Path(sys.executable).with_name("tdbench")
 CASES = {
     "icdar2015": ("icdar2015/gt/gt.zip", "icdar2015/pred/pixellink.zip", "icdar15"),
     "ctw1500": ("ctw1500/gt/label_curve.zip", "ctw1500/pred/official_example.zip", "ctw1500"),
@@ -33,11 +34,19 @@ def files(shared, case, pytestconfig):
 def test_command(race, files, case, pytestconfig):
     official = dict(option.split("=", 1) for option in pytestconfig.getoption("official")).get(case)
     run = partial(subprocess.run, check=True, capture_output=True)
-    command = [Path(sys.executable).with_name("tdbench"), "eval", *files, "--protocol", CASES[case][2], "--json"]
+    command = [TDBENCH, "eval", *files, "--protocol", CASES[case][2], "--json"]
     gt, pred = (shlex.quote(str(path)) for path in files)
     peer = official and partial(run, official.replace("{gt}", gt).replace("{pred}", pred), shell=True)
     ours, _ = race(partial(run, command), peer, rounds=15 if case == "icdar2015" else 3)
     assert json.loads(ours.stdout)["results"][0]["hmean"] > 0.5
+
+
+@pytest.mark.parametrize("results", [False, True])
+@pytest.mark.parametrize("case", ["icdar2015"])
+def test_rrc(race, files, case, results, tmp_path):
+    options = [f"-g={files[0]}", f"-s={files[1]}", *[f"-o={tmp_path}"] * results]
+    printed, _ = race(partial(subprocess.check_output, [TDBENCH, "rrc", *options]), None, rounds=7)
+    assert printed.startswith(b"Calculated!")
 
 
 @pytest.mark.parametrize("case", ["icdar2015", "ctw1500"])

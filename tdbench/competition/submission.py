@@ -86,10 +86,10 @@ class Submission:
             pairs = np.arange(first_pair[image], first_pair[image + 1])
             hits = [{"gt": int(g[pair]), "det": int(d[pair])} for pair in pairs[matched[pairs]]]
             gt_cared, det_cared = credit.gt_cared[labels], credit.det_cared[detections]
-            matrix = np.zeros((1, 1) if 0 in (len(gt_cared), len(det_cared)) else (len(gt_cared), len(det_cared)))
-            if len(detections) > _MOST_DETECTIONS_IN_A_MATRIX:
-                matrix = matrix[:0]
-            else:
+            matrix = np.zeros((0, 0))
+            if len(detections) <= _MOST_DETECTIONS_IN_A_MATRIX:
+                shape = len(gt_cared), len(det_cared)
+                matrix = np.zeros((1, 1) if 0 in shape else shape)
                 matrix[g[pairs], d[pairs]] = iou[pairs]
             wanted, offered = int(gt_cared.sum()), int(det_cared.sum())
             recall = len(hits) / wanted if wanted else 1.0

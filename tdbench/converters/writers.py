@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tdbench.converters.formats import coco, mmocr
-from tdbench.converters.formats.rows import IGNORE_MARK
+from tdbench.converters.formats.lines import IGNORE_MARK
 from tdbench.core.errors import look_up
 from tdbench.core.files import staged
 from tdbench.core.regions import ImageFile, Region, RegionSet

@@ -91,7 +91,7 @@ def _rescalings(labels: Side, detections: Side) -> Iterator[tuple[str, Floats, f
 
 def _fitting_scales(labels: Side, detections: Side) -> tuple[Ints, Floats]:
     """For each detection that some scaling about the origin lays on a label: its image and that scaling."""
-    cared = np.flatnonzero(~labels.ignored)
+    cared = np.flatnonzero(~labels.ignored)[:_SAMPLED_REGIONS]
     rivals = np.minimum(detections.counts, _SAMPLED_REGIONS // 10)[labels.image[cared]]
     g, d = cared[owners_of(rivals)], ranges(starts_of(detections.counts)[labels.image[cared]], rivals)
     label, detection = labels.outlines.bounds[g], detections.outlines.bounds[d]

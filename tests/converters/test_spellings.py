@@ -97,6 +97,14 @@ def test_skipped_lines_are_counted(read):
     assert read("Results\nby me\n" + ROWS).warnings[0].startswith("2 title or comment lines were skipped")
 
 
+def test_an_image_column_is_known_by_its_cells(read):
+    assert list(read("Photo,x,y,w,h\na.jpg,1.125,0,9,9\nb.jpg,0,0,9,9").regions) == ["a", "b"]
+
+
+def test_a_printed_empty_list_is_an_image_without_text(read):
+    assert read("[]\n").regions == {"img_1": []}
+
+
 def test_one_table_for_a_whole_set(read):
     labels = read(
         'image,x,y,w,h,text,ignore\na.jpg,0,0,9,9,"7,250",\nb.jpg,,,,,,\na.jpg,0,0,5,5,,TRUE', predictions=False

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tdbench.converters.formats.rows import IGNORE_MARK, Rows
+from tdbench.converters.formats.lines import IGNORE_MARK
+from tdbench.converters.formats.rows import Rows
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.regions import Bools, Region, RegionSet, as_points

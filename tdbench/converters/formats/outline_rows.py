@@ -10,7 +10,8 @@ from itertools import repeat
 
 import numpy as np
 
-from tdbench.converters.formats.rows import IGNORE_MARK, Rows
+from tdbench.converters.formats.lines import IGNORE_MARK
+from tdbench.converters.formats.rows import Rows
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import bounds, box_corners
 from tdbench.core.regions import Bools, Floats, Ints, Region, RegionSet

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tdbench.converters.formats.documents import as_flag, as_score, entry_at
+from tdbench.converters.formats.lines import IGNORE_MARK
 from tdbench.converters.formats.outline_rows import corners_of_boxes
-from tdbench.converters.formats.rows import IGNORE_MARK
 from tdbench.converters.formats.spellings import NUMBER, with_commas
 from tdbench.converters.formats.turned_boxes import LARGEST_ANGLE
 from tdbench.converters.sources import Source, image_id
@@ -43,6 +43,7 @@ class Table(NamedTuple):
     """By role."""
     coordinates: list[int]
     width: int
+    separator: str
     rows: list[tuple[str, list[str]]]
     """Each with its place for messages."""
 
@@ -62,11 +63,21 @@ def as_table(source: Source) -> Table | None:
         columns = _columns(names)
         if coordinates := _coordinates(names, columns):
             rows = list(_rows(source.name, "\n".join(lines[number + 1 :]), number + 1, separator))
-            table = Table(source, columns, coordinates, len(names), rows)
+            if rows and "image" not in columns:
+                # Whatever the column is called, ignoring it would merge all the images into one.
+                cells = enumerate(rows[0][1][: len(names)])
+                named = (place for place, cell in cells if place not in columns.values() and _is_image_name(cell))
+                if (image := next(named, None)) is not None:
+                    columns["image"] = image
+            table = Table(source, columns, coordinates, len(names), separator, rows)
             usual = [*coordinates, *(columns[role] for role in ("score", "text") if role in columns)]
             restates = usual == list(range(len(names))) and len(coordinates) > 1 and "width" not in columns
             return None if restates and any(len(cells) != len(names) for _, cells in rows) else table
     return None
+
+
+def _is_image_name(cell: str) -> bool:
+    return bool(re.search(r"(?i)\.(?:jpe?g|png|bmp|gif|tiff?|webp)$|^(?:img|image)[-_]?\d+$", cell))
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -135,9 +146,10 @@ def read_table(table: Table, warnings: list[str]) -> Iterator[tuple[str, list[Re
 def _outlines(table: Table, rows: list[tuple[str, list[str]]], warnings: list[str]) -> list[Floats]:
     if len(table.coordinates) == 1:
         return [as_points(re.findall(r"[^][()\s,;]+", cells[table.coordinates[0]]), where) for where, cells in rows]
-    heads = [";".join(cells[place] for place in table.coordinates).rstrip(";") for _, cells in rows]
+    joint = ";" if table.separator in ";\t" else "|"
+    heads = [joint.join(cells[place] for place in table.coordinates).rstrip(joint) for _, cells in rows]
     # Two whole numbers at the end settle that each cell is one number, and no transcription.
-    numbers = with_commas([f"{head};0;0" for head in heads], [";"] * len(rows), lambda row: rows[row][0])
+    numbers = with_commas([f"{head}{joint}0{joint}0" for head in heads], [joint] * len(rows), lambda row: rows[row][0])
     outlines = [as_points(row.split(",")[:-2], where) for row, (where, _) in zip(numbers, rows, strict=True)]
     if len(table.coordinates) > 4:
         return outlines

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tdbench.converters.formats.rows import IGNORE_MARK, Rows
+from tdbench.converters.formats.lines import IGNORE_MARK
+from tdbench.converters.formats.rows import Rows
 from tdbench.core.geometry import box_corners, turn_about_centre
 from tdbench.core.regions import Bools, Floats, Region, RegionSet
 
