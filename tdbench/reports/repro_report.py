@@ -6,9 +6,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 
 from tdbench.core.files import write_text
 from tdbench.reports import escaping
-from tdbench.reports.papers import CITATIONS
+from tdbench.reports.ablations import ablations
+from tdbench.reports.papers import CITATIONS, load_paper_rows
 from tdbench.reports.plots import plot_table
 from tdbench.reports.results import FinishedRun, RowResult, all_departures, distinct_runs
+from tdbench.reports.stored_runs import assign_runs
 from tdbench.reports.table_csv import to_csv
 from tdbench.reports.tables import build_tables
 
@@ -49,5 +51,6 @@ def write_report(results: Sequence[RowResult], data_notes: Sequence[str], out: P
 
 
 def write_results_page(runs: Sequence[FinishedRun], out: Path) -> None:
-    """Write `results.md`: one line a run, whether or not a paper's table has a row for it."""
-    write_text(out / "results.md", _TEMPLATES.get_template("results.md.j2").render(runs=runs))
+    """Write `results.md`: one line a run, whether or not a paper's table has a row for it, and the ablations."""
+    changes = list(ablations(assign_runs(load_paper_rows(), runs)))
+    write_text(out / "results.md", _TEMPLATES.get_template("results.md.j2").render(runs=runs, ablations=changes))
