@@ -4,7 +4,6 @@ MMOCR's own resize and crop clip polygons, which does all three.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,7 @@ from tdbench.reference_models.data.pixels import Pixels, read_bgr
 
 Sample = dict[str, Any]
 
-_CACHE_BYTES = 2**31
+_CACHE_BYTES = 3 * 2**30
 _VISIBLE_SHARE = 0.85
 _FULLEST_VIEW = 0.95
 _FILL_BGR = (104, 116, 124)
@@ -62,19 +61,20 @@ class LoadTrainingImage(BaseTransform):
 
     def __init__(self, long_side: int | None = None) -> None:
         self.long_side = long_side
+        # Nothing is evicted: in a shuffled pass, the image used longest ago is the likeliest to come next.
+        self._kept: dict[str, tuple[Pixels, Floats]] = {}
+        self._room = _CACHE_BYTES if long_side else 0
 
-    @staticmethod
-    def _read(path: str, long_side: int | None) -> tuple[Pixels, Floats]:
+    def _read(self, path: str) -> tuple[Pixels, Floats]:
         image = read_bgr(Path(path))
-        scale = long_side / max(image.shape) if long_side else 1
+        scale = self.long_side / max(image.shape) if self.long_side else 1
         return _resized(image, scale) if scale < 1 else (image, np.eye(2, 3))
 
     def transform(self, sample: Sample) -> Sample:
-        if not hasattr(self, "_cached_read"):
-            # Made on first use: a cache cannot be sent to a data-loader worker.
-            capacity = _CACHE_BYTES // (3 * self.long_side**2) if self.long_side else 0
-            self._cached_read = lru_cache(capacity)(self._read)
-        image, matrix = self._cached_read(sample["img_path"], self.long_side)
+        path = sample["img_path"]
+        image, matrix = self._kept.get(path) or self._read(path)
+        if path not in self._kept and image.nbytes <= self._room:
+            self._kept[path], self._room = (image, matrix), self._room - image.nbytes
         return _show(sample, image.copy(), matrix)
 
 
