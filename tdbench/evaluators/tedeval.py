@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from tdbench.core.geometry import bounds, ratio
+from tdbench.core.geometry import ratio
 from tdbench.core.ragged import owners_of, ranges, starts_of
 from tdbench.core.regions import Bools, Floats, Ints
 from tdbench.core.shapes import filled, unions
@@ -94,7 +94,7 @@ class _Measures(NamedTuple):
         areas[cut] = shapely.area(remains)
 
         quads = as_quadrilaterals(gt.outlines)
-        width, height = (bounds(quads)[:, 2:] - bounds(quads)[:, :2]).T
+        width, height = np.ptp(quads, axis=1).T
         vertical = height > _VERTICAL_ASPECT * width
         return cls(
             overlaps,

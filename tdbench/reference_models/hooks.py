@@ -78,8 +78,9 @@ class ResumeHook(Hook):
     def after_train(self, runner: Runner) -> None:
         folder = Path(runner.work_dir)
         if runner.val_loop is None:
+            # Otherwise the last validation has just saved both.
             self._save(runner, BEST, runner.iter)
-        self._save_checkpoint(runner, runner.iter)
+            self._save_checkpoint(runner, runner.iter)
         if runner.rank == 0:
             best = torch.load(folder / BEST, map_location="cpu", weights_only=True)
             best["meta"] |= {"iter": runner.iter, "seconds": runner.train_loop.seconds, **self._history}
