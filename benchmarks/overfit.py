@@ -12,17 +12,18 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from mmengine import Config
 from tqdm import tqdm
 
 from tdbench import RegionSet, evaluate
-from tdbench.bench.hardware import describe_hardware
+from tdbench.bench.hardware import describe_device
 from tdbench.converters.datasets import Split, find_datasets
 from tdbench.converters.images import with_sizes
 from tdbench.converters.writers import write_regions
 from tdbench.core.files import write_text
 from tdbench.reference_models.configuration import build_config
 from tdbench.reference_models.data.pixels import read_bgr
-from tdbench.reference_models.inference import Detector
+from tdbench.reference_models.inference import Inferencer
 from tdbench.reference_models.training import train
 
 IMAGES = 8
@@ -85,7 +86,7 @@ def main() -> None:
     config = build_config(options.model, "paper", replace(dataset, train=eight, test=eight), overrides=changes)
     with tqdm(total=options.steps) as bar:
         effort = train(config, options.out, lambda share: bar.update(round(share * bar.total) - bar.n))
-    detector = Detector(config, options.out / "weights.pth")
+    detector = Inferencer(Config(config), options.out / "weights.pth")
     predictions = {image: detector(read_bgr(file.path)) for image, file in labels.files.items()}
     scores = [evaluate(labels, predictions, name) for name in (config["test_evaluator"]["protocol"], "icdar15")]
     record = {
@@ -94,7 +95,7 @@ def main() -> None:
         "images": list(labels.files),
         "overrides": changes,
         **asdict(effort),
-        "hardware": describe_hardware(),
+        "hardware": describe_device(),
         "threads": torch.get_num_threads(),
         "scores": [score.summary() for score in scores],
     }

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tdbench.converters.context import Context
 from tdbench.converters.readers import read_regions
 from tdbench.core.errors import InputError
 from tdbench.core.regions import Region, RegionSet, as_pairs
@@ -15,7 +16,8 @@ from tdbench.evaluators.evaluation import MinScore, Options, score_regions
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-Regions = str | PathLike[str] | RegionSet | Mapping[Any, Iterable["Region | ArrayLike"]]
+Location = str | PathLike[str]
+Regions = Location | RegionSet | Mapping[Any, Iterable["Region | ArrayLike"]]
 
 
 def evaluate(gt: Regions, pred: Regions, protocol: str | None = None, **options: Any) -> Score:
@@ -45,15 +47,16 @@ def evaluate_all(
     tr: float | None = None,
     tp: float | None = None,
     iou: float | None = None,
+    images: Location | None = None,
+    coco: Location | None = None,
 ) -> dict[str, Score]:
-    """The score under each protocol, from one reading and one computation of the overlaps."""
-    labels, predictions = _load(gt, gt_format, predictions=False), _load(pred, pred_format, predictions=True)
-    if yx:
-        swapped = {
-            image: [Region(region.points[:, ::-1], region.text, region.ignored, region.score) for region in regions]
-            for image, regions in predictions.regions.items()
-        }
-        predictions = replace(predictions, regions=swapped)
+    """The score under each protocol, from one reading and one computation of the overlaps.
+
+    `images` is their folder, for formats that need their sizes. `coco` is the annotation file that names the images
+    of COCO results, if the labels are not it.
+    """
+    labels = load_labels(gt, gt_format, images)
+    predictions = load_predictions(pred, labels, pred_format, yx, images, coco)
     if _is_file(gt) and _is_file(pred) and len(labels.regions) == len(predictions.regions) == 1:
         # Two single files are about the same image, whatever they are called.
         renamed = dict(zip(labels.regions, predictions.regions.values(), strict=True))
@@ -64,13 +67,37 @@ def evaluate_all(
     return {score.protocol: score for score in scores}
 
 
+def load_labels(gt: Regions, format: str | None, images: Location | None) -> RegionSet:
+    return _load(gt, format, False, Context(_folder(images)))
+
+
+def load_predictions(
+    pred: Regions, labels: RegionSet, format: str | None, yx: bool, images: Location | None, coco: Location | None
+) -> RegionSet:
+    numbered = read_regions(Path(coco), "coco") if coco else labels
+    predictions = _load(pred, format, True, Context(_folder(images), numbered))
+    if yx:
+        swapped = {
+            image: [Region(region.points[:, ::-1], region.text, region.ignored, region.score) for region in regions]
+            for image, regions in predictions.regions.items()
+        }
+        predictions = replace(predictions, regions=swapped)
+    return predictions
+
+
+def _folder(images: Location | None) -> Path | None:
+    if images and not Path(images).is_dir():
+        raise InputError(f"{images}: no such folder")
+    return Path(images) if images else None
+
+
 def _is_file(side: Regions) -> bool:
     return isinstance(side, str | PathLike) and Path(side).is_file() and Path(side).suffix.lower() != ".zip"
 
 
-def _load(side: Regions, format: str | None, predictions: bool) -> RegionSet:
+def _load(side: Regions, format: str | None, predictions: bool, context: Context) -> RegionSet:
     if isinstance(side, str | PathLike):
-        return read_regions(Path(side), format, predictions)
+        return read_regions(Path(side), format, predictions, context)
     if isinstance(side, RegionSet):
         return replace(side, regions=_checked(side.regions))
     if not isinstance(side, Mapping):

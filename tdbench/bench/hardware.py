@@ -1,6 +1,6 @@
 import os
+from functools import cache
 
-import torch
 from cpuinfo import get_cpu_info
 
 
@@ -8,8 +8,18 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def describe_hardware() -> str:
-    """What the models run on here."""
-    if torch.cuda.is_available():
-        return torch.cuda.get_device_name()
-    return f"{get_cpu_info().get('brand_raw', 'CPU')}, {usable_cores()} cores"
+def describe_device() -> str:
+    """What our models run on here."""
+    import torch
+
+    return torch.cuda.get_device_name() if torch.cuda.is_available() else describe_cpu()
+
+
+@cache
+def describe_cpu() -> str:
+    facts = get_cpu_info()
+    name = facts.get("brand_raw", "CPU")
+    # Virtual machines give several generations one name.
+    if not any(map(str.isdigit, name)) and "model" in facts:
+        name += f" (family {facts.get('family')}, model {facts['model']})"
+    return f"{name}, {usable_cores()} cores"

@@ -5,14 +5,20 @@ from pathlib import Path
 
 import torch
 
+from tdbench.bench.detectors.interface import Request
+from tdbench.bench.frames import Frames
 from tdbench.bench.hardware import usable_cores
 from tdbench.bench.plan import Plan
 from tdbench.bench.runs import Run, train_and_score, with_timing
+from tdbench.bench.speed import measure_speed
 from tdbench.bench.workers import work_through
 from tdbench.core.record import RECORD, TrainingRecord
-from tdbench.reference_models.hooks import CHECKPOINT, WEIGHTS
+from tdbench.core.speed_record import SpeedRecord
+from tdbench.reference_models.checkpoints import CHECKPOINT, WEIGHTS
 from tdbench.reports.papers import PaperRow
-from tdbench.reports.results import RUNS_FOLDER, FinishedRun, RowResult
+from tdbench.reports.results import PEER_SPEEDS, RUNS_FOLDER, FinishedRun, RowResult
+
+_PEER_FRAMES = 12
 
 
 def run_state(run: Run, out: Path) -> str:
@@ -40,6 +46,21 @@ def carry_out(plan: Plan, out: Path, jobs: int) -> dict[str, str]:
 
 def _time(run: Run, folder: Path, on_progress: object) -> None:
     with_timing(run, folder)
+
+
+def time_peers(rows: Sequence[PaperRow], plan: Plan, out: Path) -> SpeedRecord | None:
+    """The speed table's other detectors, on the images and at the scale of our run in it."""
+    peers = [row.peer for row in rows if row.peer]
+    run = next((runs[0] for row, runs in plan.sources.items() if row.protocol is None), None)
+    if not (peers and run and any(run is own for own in plan.runs)):
+        return None
+    path, scale = out / PEER_SPEEDS, tuple(run.config["test_dataloader"]["dataset"]["pipeline"][1]["scale"])
+    files = [file.path for file in run.dataset.test.labels.files.values()]
+    frames = Frames.of_files(files, _PEER_FRAMES, scale, run.dataset.title)
+    earlier = SpeedRecord.load(path) if path.exists() else None
+    if not (earlier and (earlier.fingerprint, earlier.scale) == (frames.fingerprint, frames.scale_name)):
+        measure_speed([Request(peer, scale=scale) for peer in peers], frames).save(path)
+    return SpeedRecord.load(path)
 
 
 def collect_results(rows: Sequence[PaperRow], plan: Plan, out: Path, failures: dict[str, str]) -> list[RowResult]:

@@ -1,40 +1,39 @@
 """One run: train a model on a data set, predict its test images, score them and time the model."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import torch
 from mmengine.dist import barrier, get_world_size, is_main_process
 
-from tdbench.bench.hardware import describe_hardware
-from tdbench.bench.timing import frames_per_second, network_clock
+from tdbench.bench.detectors.inferencer import as_detector
+from tdbench.bench.detectors.interface import Detector
+from tdbench.bench.hardware import describe_device
+from tdbench.bench.timing import FRAMES, WARM_UP_FRAMES, evenly_spaced, time_frames
 from tdbench.converters.datasets import Dataset
 from tdbench.converters.drawing import DETECTION_COLOUR, draw_outlines
 from tdbench.converters.images import load_image
 from tdbench.converters.writers import write_regions
 from tdbench.core.errors import InputError
-from tdbench.core.files import claim_folder, staged, write_text
+from tdbench.core.files import PREDICTIONS, claim_folder, require_same_identity, staged
 from tdbench.core.fingerprint import fingerprint_json
 from tdbench.core.record import GENERATED, RECORD, DataSummary, Timing, Training, TrainingRecord
 from tdbench.core.regions import RegionSet
 from tdbench.core.version import VERSION
 from tdbench.evaluators.evaluation import score_regions
 from tdbench.evaluators.sizes import score_by_size
+from tdbench.reference_models.checkpoints import WEIGHTS
 from tdbench.reference_models.configuration import Recipe, build_config, without_paths
 from tdbench.reference_models.data.pixels import read_bgr
-from tdbench.reference_models.hooks import WEIGHTS
-from tdbench.reference_models.inference import Detector
+from tdbench.reference_models.hooks import with_min_score
 from tdbench.reference_models.training import train
 
-PREDICTIONS = "predictions.zip"
-_IDENTITY = "identity.json"
 _SAMPLES = 4
 _SAMPLE_SIDE = 640
-_TIMED_FRAMES = 30
 
 
 @dataclass(frozen=True)
@@ -82,14 +81,14 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
         train(run.config, folder)
         return
     with claim_folder(folder):
-        _require_same_run(run, folder)
+        require_same_identity(folder, run.identity)
         barrier()
         if (folder / RECORD).exists():
             return
         effort = train(run.config, folder, on_progress)
         labels, data = run.dataset.test.labels, run.dataset
-        detector = Detector(run.config, folder / WEIGHTS)
-        predictions = RegionSet({image: detector(read_bgr(file.path)) for image, file in labels.files.items()})
+        detect = _trained_detector(run, folder, effort.min_score).detect
+        predictions = RegionSet({image: detect(read_bgr(file.path)) for image, file in labels.files.items()})
         write_regions(predictions, folder / PREDICTIONS, "icdar")
         _draw_samples(labels, predictions, folder)
         record = TrainingRecord(
@@ -107,7 +106,7 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
                 steps=effort.steps,
                 images_seen=effort.steps * run.config["train_dataloader"]["batch_size"] * get_world_size(),
                 seconds=round(effort.seconds, 1),
-                hardware=describe_hardware(),
+                hardware=describe_device(),
                 threads=torch.get_num_threads(),
                 profile_schedule=run.recipe.steps is None and run.recipe.minutes is None,
                 command=run.command,
@@ -129,32 +128,27 @@ def with_timing(run: Run, folder: Path) -> TrainingRecord:
     """A scored run's record, timed now unless it was already. Call it when nothing else is running."""
     record = TrainingRecord.load(folder / RECORD)
     if record.timing is None:
-        frames = [read_bgr(file.path) for file in _spread(list(run.dataset.test.labels.files.values()), _TIMED_FRAMES)]
-        detector = Detector(run.config, folder / WEIGHTS)
-        fps = frames_per_second(detector, frames)
-        with network_clock(detector.network) as clock:
-            network_fps = frames_per_second(detector, frames[::3], clock)
+        files = evenly_spaced(list(run.dataset.test.labels.files.values()), FRAMES)
+        frames = [read_bgr(file.path)[..., ::-1] for file in files]
+        detector = _trained_detector(run, folder, record.training.min_score)
+        times = time_frames(detector, frames[:WARM_UP_FRAMES] + frames)[-len(frames) :]
+        fps, network_fps = (
+            1 / median(each.seconds for each in times),
+            1 / median(each.stages[1] for each in times if each.stages),
+        )
         record = replace(
-            record, timing=Timing(fps, len(frames), describe_hardware(), torch.get_num_threads(), network_fps)
+            record, timing=Timing(fps, len(frames), describe_device(), torch.get_num_threads(), network_fps)
         )
         record.save(folder / RECORD)
     return record
 
 
-def _require_same_run(run: Run, folder: Path) -> None:
-    path, identity = folder / _IDENTITY, json.dumps(run.identity, indent=1, sort_keys=True)
-    if not path.exists():
-        write_text(path, identity)
-    elif path.read_text(encoding="utf-8") != identity:
-        raise InputError(f"{folder} holds a run with another config or other data; choose another folder")
-
-
-def _spread(items: list[Any], count: int) -> list[Any]:
-    return items[:: max(len(items) // count, 1)][:count]
+def _trained_detector(run: Run, folder: Path, min_score: float | None) -> Detector:
+    return as_detector(with_min_score(run.config, min_score), folder / WEIGHTS)
 
 
 def _draw_samples(labels: RegionSet, predictions: RegionSet, folder: Path) -> None:
-    for number, name in enumerate(_spread(list(labels.files), _SAMPLES), start=1):
+    for number, name in enumerate(evenly_spaced(list(labels.files), _SAMPLES), start=1):
         image = load_image(labels.files[name].path)
         draw_outlines(image, labels.regions[name])
         draw_outlines(image, predictions.regions[name], DETECTION_COLOUR)

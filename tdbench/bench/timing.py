@@ -1,44 +1,38 @@
-import statistics
+"""The one definition of a frame's time: from a decoded image to final polygons, after warm-up."""
+
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
-import torch
+from tdbench.bench.detectors.interface import Detector
+from tdbench.converters.images import Pixels
 
-Frame = TypeVar("Frame")
-Clock = Callable[[], float]
+T = TypeVar("T")
 
-_WARM_UP_FRAMES = 3
-
-
-def frames_per_second(
-    detect: Callable[[Frame], object], frames: Sequence[Frame], clock: Clock = time.perf_counter
-) -> float:
-    """The inverse of the median time a frame, after warm-up. `detect` must return finished results."""
-    for frame in frames[:_WARM_UP_FRAMES]:
-        detect(frame)
-    durations = []
-    for frame in frames:
-        started = clock()
-        detect(frame)
-        durations.append(clock() - started)
-    return 1 / statistics.median(durations)
+FRAMES = 30
+WARM_UP_FRAMES = 3
 
 
-@contextmanager
-def network_clock(parts: Iterable[torch.nn.Module], clock: Clock = time.perf_counter) -> Iterator[Clock]:
-    """A clock that runs only while one of `parts` does. It waits for the GPU, so time whole frames without it."""
-    seconds = 0.0
+class FrameTime(NamedTuple):
+    seconds: float
+    detections: int
+    stages: tuple[float, float, float] | None
+    """Seconds before, in and after the network, where the detector tells."""
 
-    def mark(sign: int) -> None:
-        nonlocal seconds
-        if torch.cuda.is_initialized():
-            torch.cuda.synchronize()
-        seconds += sign * clock()
 
-    with ExitStack() as hooks:
-        for part in parts:
-            hooks.enter_context(part.register_forward_pre_hook(lambda *_: mark(-1)))
-            hooks.enter_context(part.register_forward_hook(lambda *_: mark(1)))
-        yield lambda: seconds
+def time_frames(detector: Detector, frames: Sequence[Pixels]) -> list[FrameTime]:
+    """`frames` are RGB. Polygons come back on the host, so the device has finished when the clock stops."""
+    times, span = [], detector.span
+    for frame in map(detector.in_its_order, frames):
+        started = time.perf_counter()
+        found = detector.detect(frame)
+        ended = time.perf_counter()
+        stages = None
+        if span and span.began >= started:
+            stages = span.began - started, span.ended - span.began, ended - span.ended
+        times.append(FrameTime(ended - started, len(found), stages))
+    return times
+
+
+def evenly_spaced(items: Sequence[T], count: int) -> Sequence[T]:
+    return items[:: max(len(items) // count, 1)][:count]

@@ -1,10 +1,6 @@
 """Runs in processes of their own, so that a crash or a lack of memory costs one run and no more."""
 
-import multiprocessing
-import os
-import signal
 import sys
-import threading
 import traceback
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection, wait
@@ -14,6 +10,7 @@ from typing import Any
 
 import torch
 
+from tdbench.bench.processes import follow_parent, process_context
 from tdbench.bench.progress import progress_bar
 from tdbench.bench.runs import Run
 from tdbench.core.errors import InputError, TrainingError
@@ -23,7 +20,7 @@ Task = Callable[[Run, Path, Callable[[float], object]], object]
 
 def work_through(task: Task, runs: Sequence[Run], parent: Path, jobs: int, threads: int, title: str) -> dict[str, str]:
     """Do `task` for each run, in its folder under `parent`. Returns why each failed run failed, by name."""
-    context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    context = process_context()
     context.set_forkserver_preload([__name__])
     waiting = list(runs)
     active: dict[Any, tuple[str, BaseProcess]] = {}
@@ -68,8 +65,7 @@ def _receive(receiver: Any) -> float | str | None:
 
 
 def _work(task: Task, run: Run, folder: Path, threads: int, parent: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    follow_parent()
     torch.set_num_threads(threads)
     try:
         task(run, folder, parent.send)
@@ -79,10 +75,3 @@ def _work(task: Task, run: Run, folder: Path, threads: int, parent: Connection) 
             traceback.print_exc()
         parent.send(str(error) if expected else f"{type(error).__name__}: {error}")
         sys.exit(1)
-
-
-def _exit_with_parent() -> None:
-    """A killed command must not leave workers that go on writing to its folder."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

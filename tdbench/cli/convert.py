@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tdbench.cli.messages import inform, warn
+from tdbench.converters.context import Context
 from tdbench.converters.pair_rules import PAIR_RULES, assess_pairing, pair_labels
 from tdbench.converters.readers import FORMATS, read_regions
 from tdbench.converters.writers import WRITERS, write_regions
@@ -33,7 +34,7 @@ def run(options: Namespace) -> int:
 
     for target in filter(None, (options.dst, options.draw)):
         require_unused(target)
-    original = read_regions(options.src, options.format)
+    original = read_regions(options.src, options.format, context=Context(options.images))
     if not original.regions:
         raise InputError(f"{options.src}: found no label file")
     warn(original.warnings)

@@ -41,9 +41,9 @@ def run(options: Namespace) -> int:
     rows, recipe = select_rows(options.tables), read_recipe(options)
 
     from tdbench.bench.plan import make_plan
-    from tdbench.bench.repro import carry_out, collect_results, default_jobs
+    from tdbench.bench.repro import carry_out, collect_results, default_jobs, time_peers
     from tdbench.reports.repro_report import write_report
-    from tdbench.reports.results import distinct_runs
+    from tdbench.reports.results import distinct_runs, with_peer_speeds
 
     datasets, notes = _gather_data(options.data)
     inform("\n".join(notes))
@@ -57,7 +57,9 @@ def run(options: Namespace) -> int:
     inform(_describe(plan, options.out))
     with claim_folder(options.out):
         failures = carry_out(plan, options.out, options.jobs or default_jobs(recipe.profile))
-        results = collect_results(rows, plan, options.out, failures)
+        results = with_peer_speeds(
+            collect_results(rows, plan, options.out, failures), time_peers(rows, plan, options.out)
+        )
         write_report(results, notes, options.out)
     for finished in distinct_runs(results):
         scores = ", ".join(f"{name} {score.hmean:.1%}" for name, score in finished.record.scores.items())

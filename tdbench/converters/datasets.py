@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tdbench.converters.catalogue import PUBLIC_SETS, PublicSet
+from tdbench.converters.context import Context
 from tdbench.converters.images import attach_images, list_images
 from tdbench.converters.readers import read_regions
 from tdbench.converters.sources import LABEL_SUFFIXES
@@ -35,7 +36,7 @@ class Split:
         if not self.exists:
             return RegionSet({})
         folder = self.image_folder if self.image_folder and self.image_folder.is_dir() else None
-        labels = attach_images(read_regions(self.label_path), folder)
+        labels = attach_images(read_regions(self.label_path, context=Context(folder)), folder)
         if self.part == (0, 1):
             return labels
         start, stop = (round(share * len(labels.files)) for share in self.part)

@@ -3,30 +3,88 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import compress
+from math import ceil
 from pathlib import Path
+from typing import NamedTuple
 
-from PIL import Image
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image
 
-from tdbench.converters.sources import image_id
+from tdbench.converters.sources import IMAGE_SUFFIXES, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.names import match_names
-from tdbench.core.regions import ImageFile, RegionSet
+from tdbench.core.regions import Floats, ImageFile, RegionSet
 
-IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp")
+Pixels = NDArray[np.uint8]
+
+# For each EXIF orientation: whether showing it upright swaps the axes, and mirrors the stored x and y.
+_TURNS = {2: (0, 1, 0), 3: (0, 1, 1), 4: (0, 0, 1), 5: (1, 0, 0), 6: (1, 0, 1), 7: (1, 1, 1), 8: (1, 1, 0)}
+
+
+class Orientation(NamedTuple):
+    stored_size: tuple[int, int]
+    turn: tuple[int, int, int]
+
+    @property
+    def is_turned(self) -> bool:
+        return any(self.turn)
+
+    @property
+    def upright_size(self) -> tuple[int, int]:
+        return self.stored_size[::-1] if self.turn[0] else self.stored_size
+
+    def to_stored(self, upright: Floats) -> Floats:
+        points = upright[:, ::-1] if self.turn[0] else upright
+        return np.where(self.turn[1:], self.stored_size - points, points)
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
     try:
         with Image.open(path) as image:
-            yield image
+            yield _as_stored(image) if image.format == "TIFF" else image
     except (OSError, Image.DecompressionBombError) as error:
         raise InputError(f"{path}: cannot read the image ({error})") from None
 
 
+def _as_stored(tiff: Image.Image) -> Image.Image:
+    """Pillow turns this one format upright as it loads it."""
+    steps = Image.Transpose.TRANSPOSE, Image.Transpose.FLIP_LEFT_RIGHT, Image.Transpose.FLIP_TOP_BOTTOM
+    for step in compress(steps, _TURNS.get(tiff.getexif().get(ExifTags.Base.Orientation, 1), ())):
+        tiff = tiff.transpose(step)
+    return tiff
+
+
 def load_image(path: Path) -> Image.Image:
     with _opened(path) as image:
-        return image.convert("RGB")
+        return _in_rgb(image)
+
+
+def load_thumbnail(path: Path, side: int) -> tuple[Image.Image, tuple[int, int]]:
+    """With the whole image's size."""
+    with _opened(path) as image:
+        width, height = size = image.size
+        shrink = max(max(size) / side, 1)
+        image.draft(None, (ceil(width / shrink), ceil(height / shrink)))
+        small = _in_rgb(image)
+    small.thumbnail((side, side), Image.Resampling.BILINEAR)
+    return small, size
+
+
+def _in_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I;16"):
+        # Pillow would clip such values to white.
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    return image.convert("RGB")
+
+
+def orientation_of(path: Path) -> Orientation:
+    with _opened(path) as image:
+        # Asking a PNG would decode it whole.
+        exif = image.getexif() if "exif" in image.info else {}
+        return Orientation(image.size, _TURNS.get(exif.get(ExifTags.Base.Orientation, 1), (0, 0, 0)))
 
 
 def list_images(folder: Path) -> dict[str, Path]:

@@ -6,8 +6,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tdbench.converters.formats import coco, ctw1500, mmocr, totaltext, turned_boxes
-from tdbench.converters.formats.documents import parse_json
+from tdbench.converters.context import Context, complete
+from tdbench.converters.formats import (
+    coco,
+    coco_results,
+    ctw1500,
+    doctr,
+    easyocr,
+    labelme,
+    mmocr,
+    mmocr_inferencer,
+    paddleocr,
+    rapidocr,
+    tesseract,
+    totaltext,
+    turned_boxes,
+    yolo,
+)
+from tdbench.converters.formats.documents import entry_at, parse_json
 from tdbench.converters.formats.outline_rows import read_outline_rows, refuse_misplaced_scores
 from tdbench.converters.formats.rows import Rows
 from tdbench.converters.formats.tables import as_table, read_table
@@ -24,24 +40,47 @@ ROW_FORMATS: dict[str, Callable[[Rows, bool], RegionSet]] = {
     "box-angle": turned_boxes.read_box_angle_rows,
     "td500": turned_boxes.read_td500_rows,
     "ctw1500": ctw1500.read_offset_rows,
+    "yolo": yolo.read_rows,
 }
 FILE_FORMATS: dict[str, Callable[[Source], Iterable[tuple[str, list[Region]]]]] = {
     "ctw1500-xml": ctw1500.read_xml,
     "totaltext": totaltext.read_text_edition,
     "totaltext-mat": totaltext.read_mat,
+    "paddleocr2": paddleocr.read_lines,
+    "easyocr": easyocr.read_items,
+    "tesseract": tesseract.read_tsv,
 }
-JSON_FORMATS = {"mmocr": mmocr, "coco": coco}
+JSON_FORMATS = {
+    "mmocr": mmocr,
+    "coco": coco,
+    "coco-results": coco_results,
+    "mmocr-inferencer": mmocr_inferencer,
+    "paddleocr3": paddleocr,
+    "doctr": doctr,
+    "rapidocr": rapidocr,
+    "labelme": labelme,
+}
+_SIGNS = {
+    "totaltext": totaltext.looks_like_text_edition,
+    "paddleocr2": paddleocr.looks_like_lines,
+    "easyocr": easyocr.looks_like,
+    "tesseract": tesseract.looks_like,
+}
+_SIGN_BYTES = 2**16
+_NO_CONTEXT = Context()
 FORMATS = {**ROW_FORMATS, **FILE_FORMATS, **JSON_FORMATS}
 _JSON, _PROSE = "json", "prose"
 _FORMAT_OF_SUFFIX = {".xml": "ctw1500-xml", ".mat": "totaltext-mat", ".json": _JSON, ".gt": "td500"}
 
 
-def read_regions(path: Path, format: str | None = None, predictions: bool = False) -> RegionSet:
+def read_regions(
+    path: Path, format: str | None = None, predictions: bool = False, context: Context = _NO_CONTEXT
+) -> RegionSet:
     """Read a folder, zip archive or file, recognising its format unless one is named.
 
     In `predictions`, a number after the coordinates is a score; in labels it is a transcription.
     """
-    return read_sources(load_sources(path), format, predictions)
+    return complete(read_sources(load_sources(path), format, predictions), path, context)
 
 
 def read_sources(sources: list[Source], format: str | None = None, predictions: bool = False) -> RegionSet:
@@ -73,14 +112,20 @@ def _by_image(entries: Iterable[tuple[str, str, T]]) -> dict[str, T]:
 
 
 def _read_json(sources: Sequence[Source], format: str) -> RegionSet:
-    entries, files = [], {}
+    entries: list[tuple[str, str, list[Region]]] = []
+    found = RegionSet({}, format=format)
     for source in sources:
-        document = parse_json(source)
-        format = _recognise_document(source, document) if format == _JSON else format
-        for image, regions, file in JSON_FORMATS[format].read_document(source, document):
-            entries.append((source.name, image, regions))
-            files[image] = file
-    return RegionSet(_by_image(entries), files, format)
+        # Tools without a result file of their own return these where they find no text.
+        if (document := parse_json(source)) in (None, []):
+            entries.append((source.name, source.image, []))
+            continue
+        found.format = _recognise_document(source, document) if found.format == _JSON else found.format
+        with entry_at(source.name):
+            for image, regions, file in JSON_FORMATS[found.format].read_document(source, document, found.warnings):
+                entries.append((source.name, image, regions))
+                found.files |= {image: file} if file else {}
+    found.regions = _by_image(entries)
+    return found
 
 
 def _read_text(sources: Sequence[Source], format: str | None, predictions: bool) -> RegionSet:
@@ -108,10 +153,12 @@ def _of_one_kind(sources: list[Source]) -> tuple[list[Source], list[Source]]:
 
 
 def _recognise_files(sources: Sequence[Source]) -> str | None:
-    if sources and sources[0].suffix in _FORMAT_OF_SUFFIX:
-        return _FORMAT_OF_SUFFIX[sources[0].suffix]
-    first = next((source for source in sources if source.text.strip()), None)
-    return "totaltext" if first and totaltext.looks_like_text_edition(first) else None
+    by_suffix = _FORMAT_OF_SUFFIX.get(sources[0].suffix) if sources else None
+    if by_suffix not in (None, _JSON):
+        return by_suffix
+    first = next((source for source in sources if source.text.strip() not in ("", "[]", "null")), None)
+    start = first and first._replace(data=first.data[:_SIGN_BYTES])
+    return next((format for format, looks_like in _SIGNS.items() if start and looks_like(start)), by_suffix)
 
 
 def _recognise_document(source: Source, document: Any) -> str:
@@ -122,6 +169,8 @@ def _recognise_document(source: Source, document: Any) -> str:
 
 
 def _recognise_rows(rows: Rows, predictions: bool) -> str:
+    if yolo.looks_like(rows):
+        return "yolo"
     if 2 * ctw1500.look_like_offsets(rows).sum() > len(rows):
         return "ctw1500"
     if 2 * turned_boxes.look_like_td500(rows).sum() > len(rows):

@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tdbench.core.errors import InputError
+from tdbench.core.files import IDENTITY, OWNER_MARK, PREDICTIONS
 from tdbench.core.limits import MAX_BYTES
 
 LABEL_SUFFIXES = (".txt", ".csv", ".tsv", ".gt", ".mat", ".xml", ".json")
+IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp")
 
-_IMAGE_ID = re.compile(
-    r"(?:poly_gt_|gt_|res_)*(.*?)(?:\.(?:txt|csv|tsv|gt|mat|xml|json|jpe?g|png|bmp|gif|tiff?|webp))*", re.I | re.S
-)
+_ANY_SUFFIX = "|".join(suffix[1:] for suffix in LABEL_SUFFIXES + IMAGE_SUFFIXES)
+_IMAGE_ID = re.compile(rf"(?:poly_gt_|gt_|res_)*(.*?)(?:\.(?:{_ANY_SUFFIX}))*", re.I | re.S)
 _STRAY = re.compile(r"/(?:\.(?!\.?/)|~\$|__macosx)")
-_PROSE_NAMES = ("readme", "license", "licence", "log", "notes", "classes")
+_PROSE_NAMES = ("readme", "license", "licence", "log", "notes", "classes", "filestate", "rec_gt")
+_PICKLE_SUFFIXES = (".pkl", ".pickle")
 
 
 def image_id(file_name: str) -> str:
@@ -48,6 +50,10 @@ class Source(NamedTuple):
 
 
 def load_sources(path: Path) -> list[Source]:
+    if (path / PREDICTIONS).is_file() and ((path / OWNER_MARK).exists() or (path / "record.json").exists()):
+        return _from_zip(path / PREDICTIONS)
+    if (path / OWNER_MARK).exists() and (path / IDENTITY).exists():
+        raise InputError(f"{path} holds a run that has not finished; its command resumes it")
     if path.is_dir():
         files = sorted(_label_files_below(str(path)))
     elif not path.exists():
@@ -56,6 +62,11 @@ def load_sources(path: Path) -> list[Source]:
         return _from_zip(path)
     else:
         files = [str(path)]
+    if path.suffix.lower() in _PICKLE_SUFFIXES or (not files and any(path.glob("*.pkl"))):
+        raise InputError(
+            f"{path}: loading a pickle can run code, so tdbench never does; export JSON instead, as with MMOCR's "
+            "TextDetInferencer(…)(images, save_pred=True, out_dir=DIR), or use `tdbench run CONFIG`"
+        )
     _check_size(path, sum(map(os.path.getsize, files)))
     return list(map(_from_file, files))
 

@@ -1,14 +1,17 @@
 """Writing that never leaves a half-written result under its final name."""
 
+import json
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tdbench.core.errors import InputError
 
-_OWNER_MARK = ".tdbench"
+PREDICTIONS = "predictions.zip"
+IDENTITY = "identity.json"
+OWNER_MARK = ".tdbench"
 _DRAFT_PREFIX = ".partial-"
 
 
@@ -33,16 +36,43 @@ def require_unused(target: Path) -> None:
         raise InputError(f"{target} already exists; remove it or choose another name")
 
 
+def require_replaceable(target: Path, recognise: Callable[[Path], object]) -> None:
+    """A file may replace only an earlier one of its kind: one for which `recognise` gives something true."""
+    with suppress(InputError):
+        if target.is_file() and (not target.stat().st_size or recognise(target)):
+            return
+    require_unused(target)
+
+
+def starts_with(text: str) -> Callable[[Path], bool]:
+    def recognise(path: Path) -> bool:
+        with path.open("rb") as file:
+            return file.read(len(text.encode())) == text.encode()
+
+    return recognise
+
+
+def require_same_identity(folder: Path, identity: object) -> None:
+    """Note what a folder's run depends on, and refuse to continue it with anything else."""
+    path, text = folder / IDENTITY, json.dumps(identity, indent=1, sort_keys=True)
+    if not path.exists():
+        write_text(path, text)
+    elif path.read_text(encoding="utf-8") != text:
+        raise InputError(
+            f"{folder} holds a run with another config, other weights or other data; choose another folder"
+        )
+
+
 @contextmanager
 def claim_folder(folder: Path) -> Iterator[None]:
     """Hold an output folder that is empty or ours, and that no other process is using."""
     from filelock import FileLock, Timeout
 
-    if not (folder / _OWNER_MARK).exists():
+    if not (folder / OWNER_MARK).exists():
         require_unused(folder)
-    (folder / _OWNER_MARK).mkdir(parents=True, exist_ok=True)
+    (folder / OWNER_MARK).mkdir(parents=True, exist_ok=True)
     try:
-        held = FileLock(folder / _OWNER_MARK / "lock").acquire(timeout=1)
+        held = FileLock(folder / OWNER_MARK / "lock").acquire(timeout=1)
     except Timeout:
         raise InputError(f"another tdbench process is writing to {folder}") from None
     with held:

@@ -56,7 +56,7 @@ class Timing:
     hardware: str
     threads: int
     network_fps: float | None = None
-    """Counting only the time in the network's layers."""
+    """Without preprocessing and postprocessing."""
 
 
 @dataclass(frozen=True, kw_only=True)

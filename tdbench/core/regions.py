@@ -32,6 +32,8 @@ class ImageFile:
     path: Path
     size: tuple[int, int] | None = None
     """Width and height."""
+    number: str | None = None
+    """Its id in a COCO file."""
 
 
 @dataclass

@@ -14,6 +14,11 @@ class ImageCounts(NamedTuple):
     precision_credit: list[float]
     precision_total: list[int]
 
+    def errors(self) -> list[float]:
+        """The credit that each image's labels and detections fall short by."""
+        columns = zip(self.recall_total, self.precision_total, self.recall_credit, self.precision_credit, strict=True)
+        return [labels + detections - recall - precision for labels, detections, recall, precision in columns]
+
 
 class CurvePoint(NamedTuple):
     min_score: float

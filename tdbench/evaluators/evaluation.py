@@ -36,7 +36,12 @@ def score_regions(
     labels: RegionSet, predictions: RegionSet, protocols: Sequence[str], options: Options = _OFFICIAL
 ) -> list[Score]:
     """One score a protocol, from one computation of the overlaps. Without any, the labels' official one."""
-    overlaps, warnings = line_up(labels, predictions)
+    return score_overlaps(labels, *line_up(labels, predictions), protocols, options)
+
+
+def score_overlaps(
+    labels: RegionSet, overlaps: Overlaps, warnings: Sequence[str], protocols: Sequence[str], options: Options
+) -> list[Score]:
     edition, fingerprint = recognise_edition(overlaps.gt), fingerprint_labels(labels)
     protocols = protocols or [official_protocol(labels.format, edition)]
     check_settings(protocols, options.thresholds)

@@ -25,15 +25,29 @@ def make_mmocr_importable() -> None:
     if "mmcv._ext" not in sys.modules and find_spec("mmcv._ext") is None:
         sys.modules["mmcv._ext"] = _MissingOperators("mmcv._ext")
     _restore_numpy_names()
+    _find_packages_without_setuptools()
     _allow_mmengine_checkpoints()
 
 
 class _MissingOperators(ModuleType):
-    """Stands in for mmcv's compiled operators, which mmdet imports and our models never call."""
+    """Stands in for mmcv's compiled operators. Our models call none, and Mask R-CNN predicts with these two."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.__spec__ = ModuleSpec(name, loader=None)
+
+    @staticmethod
+    def nms(boxes: Any, scores: Any, iou_threshold: float, offset: int) -> Any:
+        return import_module("torchvision.ops").nms(
+            boxes + boxes.new_tensor([0, 0, offset, offset]), scores, iou_threshold
+        )
+
+    @staticmethod
+    def roi_align_forward(features: Any, rois: Any, output: Any, *argmax: Any, **settings: Any) -> None:
+        if settings["pool_mode"] != 1:
+            raise NotImplementedError("RoIAlign with max pooling needs a compiled mmcv, but mmcv-lite is installed")
+        options = (settings[name] for name in ("spatial_scale", "sampling_ratio", "aligned"))
+        output.copy_(import_module("torchvision.ops").roi_align(features, rois, output.shape[2:], *options))
 
     def __getattr__(self, name: str) -> Callable[..., NoReturn]:
         if name.startswith("__"):
@@ -57,6 +71,14 @@ def _restore_numpy_names() -> None:
         import_module("imgaug")
     finally:
         del names["sctypes"]
+
+
+def _find_packages_without_setuptools() -> None:
+    """For bases such as `mmdet::…` in configs. MMEngine asks pkg_resources, which setuptools has dropped."""
+    vars(import_module("mmengine.config.config")).update(
+        is_installed=lambda package: find_spec(package) is not None,
+        get_installed_path=lambda package: import_module(package).__path__[0],
+    )
 
 
 def _allow_mmengine_checkpoints() -> None:

@@ -21,7 +21,7 @@ from tdbench.reference_models.imagenet import weights_in_folder
 
 Overrides = Mapping[str, Any]
 
-_CONFIGS = Path(__file__).parent / "configs"
+CONFIGS = Path(__file__).parent / "configs"
 _ENDLESS = 10**9
 _VALIDATION_SHARE = 0.08
 _MOST_VALIDATION_IMAGES = 100
@@ -114,17 +114,7 @@ def build_config(
     look_up(dict.fromkeys(PROFILES), profile, "profile")
     if model in PEERS and profile != "lite":
         raise InputError(f"{model} is a peer for the lite profile, and has no other")
-    config = Config.fromfile(str(_CONFIGS / f"{family}-{profile}.yaml"))
-    for scope, adjustment in _ADJUSTMENTS.items():
-        if all(part in (None, actual) for part, actual in zip(scope, (family, profile, dataset.name), strict=True)):
-            config.merge_from_dict(adjustment)
-    if family == "contournet" and dataset.name == "icdar2015":
-        pooler = config.model.shape_head.pooler
-        config.model.shape_head.pooler = {
-            "type": "PyramidRoIAlign",
-            "size": pooler.size,
-            "strides": pooler.strides,
-        }
+    config = profile_config(family, profile, dataset.name)
     config.train_dataloader.dataset.update(_locate(dataset.train))
     config.test_dataloader.dataset.update(_locate(dataset.test))
     config.test_evaluator.protocol = dataset.public.protocol if dataset.public else "icdar15"
@@ -135,6 +125,18 @@ def build_config(
         if imagenet and part.get("imagenet"):
             part.imagenet = str(weights_in_folder(part.imagenet, imagenet.absolute()))
     return json.loads(json.dumps(config.to_dict()))
+
+
+def profile_config(family: str, profile: str, dataset: str = "") -> Config:
+    """With the settings for that data set, if it has any, but no data."""
+    config = Config.fromfile(str(CONFIGS / f"{family}-{profile}.yaml"))
+    for scope, adjustment in _ADJUSTMENTS.items():
+        if all(part in (None, actual) for part, actual in zip(scope, (family, profile, dataset), strict=True)):
+            config.merge_from_dict(adjustment)
+    if family == "contournet" and dataset == "icdar2015":
+        pooler = config.model.shape_head.pooler
+        config.model.shape_head.pooler = {"type": "PyramidRoIAlign", "size": pooler.size, "strides": pooler.strides}
+    return config
 
 
 def without_paths(config: dict[str, Any]) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from mmocr.structures import TextDetDataSample
 from torch import Tensor
 
 from tdbench.core.shapes import grown
-from tdbench.reference_models.precision import reduced_precision
+from tdbench.reference_models.allocator import reuse_freed_memory
+from tdbench.reference_models.precision import layer_type, reduced_precision
 
 
 @MODELS.register_module()
@@ -23,9 +24,15 @@ class PeerDBNet(DBNet):
         for branch in (self.det_head.binarize, self.det_head.threshold):
             branch.register_forward_hook(_in_full_precision)
         self.to(memory_format=torch.channels_last)
+        reuse_freed_memory()
+
+    @property
+    def inference_type(self) -> torch.dtype:
+        return layer_type(self.backbone.conv1.weight.device, self.bfloat16 and not self.test_cfg.get("full_precision"))
 
     def forward(self, inputs: Tensor, data_samples: list[TextDetDataSample] | None = None, mode: str = "tensor") -> Any:
-        with reduced_precision(inputs.device, self.bfloat16):
+        reduced = self.inference_type == torch.bfloat16 if mode == "predict" else self.bfloat16
+        with reduced_precision(inputs.device, reduced):
             return super().forward(inputs.contiguous(memory_format=torch.channels_last), data_samples, mode)
 
     def loss(self, inputs: Tensor, data_samples: list[TextDetDataSample]) -> dict[str, Tensor]:

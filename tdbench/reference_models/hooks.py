@@ -14,13 +14,10 @@ from mmengine.runner import Runner
 from mmocr.registry import HOOKS
 
 from tdbench.core.files import staged, write_text
+from tdbench.reference_models.checkpoints import BEST, CHECKPOINT, CONFIG, WEIGHTS, read_checkpoint
 from tdbench.reference_models.distributed import LAUNCH_SETTINGS
 from tdbench.reports.curves import plot_curves
 
-CHECKPOINT = "checkpoint.pth"
-BEST = "best.pth"
-WEIGHTS = "weights.pth"
-CONFIG = "config.py"
 CURVES = "curves.png"
 MIN_SCORE = "model.test_cfg.min_score"
 
@@ -45,7 +42,7 @@ class ResumeHook(Hook):
     def before_train(self, runner: Runner) -> None:
         path = Path(runner.work_dir, CHECKPOINT)
         if path.exists():
-            state = torch.load(path, map_location="cpu", weights_only=True)
+            state = read_checkpoint(path)
             _model(runner).load_state_dict(state["state_dict"])
             runner.optim_wrapper.optimizer.load_state_dict(state["optimizer"])
             self._history = {name: state["meta"].get(name, []) for name in self._history}
@@ -82,7 +79,7 @@ class ResumeHook(Hook):
             self._save(runner, BEST, runner.iter)
             self._save_checkpoint(runner, runner.iter)
         if runner.rank == 0:
-            best = torch.load(folder / BEST, map_location="cpu", weights_only=True)
+            best = read_checkpoint(folder / BEST)
             best["meta"] |= {"iter": runner.iter, "seconds": runner.train_loop.seconds, **self._history}
             write_text(folder / CONFIG, best["meta"]["cfg"])
             with staged(folder / WEIGHTS) as draft:
@@ -116,10 +113,6 @@ def with_min_score(settings: dict[str, Any], min_score: float | None) -> Config:
     config = Config(copy.deepcopy(settings))
     config.merge_from_dict({} if min_score is None else {MIN_SCORE: float(min_score)})
     return config
-
-
-def read_meta(weights: Path) -> dict[str, Any]:
-    return torch.load(weights, map_location="cpu", weights_only=True, mmap=True)["meta"]
 
 
 def _model(runner: Runner) -> torch.nn.Module:

@@ -1,33 +1,41 @@
 from pathlib import Path
-from typing import Any
 
+from mmengine import Config
 from mmocr.apis import TextDetInferencer
-from torch.nn import Module
 
+from tdbench.converters.images import Pixels
+from tdbench.core.errors import InputError
 from tdbench.core.regions import Region, as_points
-from tdbench.reference_models.data.pixels import Pixels
-from tdbench.reference_models.hooks import read_meta, with_min_score
+from tdbench.reference_models.checkpoints import read_checkpoint
 from tdbench.reference_models.quiet import quiet_mmengine
 
 
-class Detector:
-    """A trained model as a function from a decoded BGR image to regions, by way of MMOCR's inferencer."""
+class Inferencer:
+    """A model as a function from a decoded BGR image to regions, by way of MMOCR's inferencer."""
 
-    def __init__(self, config: dict[str, Any], weights: Path) -> None:
+    def __init__(self, config: Config, weights: Path | None) -> None:
+        config.pop("visualizer", None)
         with quiet_mmengine():
-            self._inferencer = TextDetInferencer(
-                with_min_score(config, read_meta(weights).get("min_score")), str(weights)
-            )
+            self._inferencer = TextDetInferencer(config)
+        self.model = self._inferencer.model
+        if weights:
+            self._load(weights)
 
-    @property
-    def network(self) -> list[Module]:
-        return [part for name, part in self._inferencer.model.named_children() if name != "data_preprocessor"]
+    def _load(self, weights: Path) -> None:
+        """MMEngine would only log that they are another model's, and go on with random ones."""
+        state = {name.removeprefix("module."): value for name, value in read_checkpoint(weights)["state_dict"].items()}
+        try:
+            missing = self.model.load_state_dict(state, strict=False).missing_keys
+        except RuntimeError as error:
+            raise InputError(f"{weights} does not fit the model ({str(error).splitlines()[1].strip()})") from None
+        if missing:
+            raise InputError(f"{weights} does not fit the model: it lacks {len(missing)} weights, such as {missing[0]}")
 
     def __call__(self, image: Pixels) -> list[Region]:
         ((_, batch),) = self._inferencer.preprocess([image])
         (sample,) = self._inferencer.forward(batch)
         found = sample.pred_instances
         return [
-            Region(as_points(polygon, "the detector").round(1), score=round(score, 5))
-            for polygon, score in zip(found.polygons, found.scores.tolist(), strict=True)
+            Region(as_points(polygon, "the detector").round(1), score=round(float(score), 5))
+            for polygon, score in zip(found.polygons, found.scores, strict=True)
         ]

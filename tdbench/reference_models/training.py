@@ -11,8 +11,9 @@ from mmengine.dist import is_main_process
 from mmengine.runner import Runner
 
 from tdbench.core.files import write_text
+from tdbench.reference_models.checkpoints import CONFIG, WEIGHTS, read_checkpoint
 from tdbench.reference_models.distributed import runner_settings
-from tdbench.reference_models.hooks import CONFIG, WEIGHTS, ProgressHook, read_meta
+from tdbench.reference_models.hooks import ProgressHook
 from tdbench.reference_models.quiet import quiet_mmengine
 
 
@@ -36,7 +37,7 @@ def train(config: dict[str, Any], folder: Path, on_progress: Callable[[float], o
             runner = Runner.from_cfg(Config(settings.to_dict() | runner_settings()))
             runner.register_hook(ProgressHook(on_progress))
             runner.train()
-    meta = read_meta(folder / WEIGHTS)
+    meta = read_checkpoint(folder / WEIGHTS)["meta"]
     steps = meta["iter"]
     history = meta.get("losses", []), meta.get("validations", [])
     return Effort(steps, meta["seconds"], meta.get("weights_step", steps), meta.get("min_score"), *history)

@@ -1,6 +1,9 @@
 """Text that stays text in LaTeX, Markdown and spreadsheets."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable, Mapping
 
 _LATEX = str.maketrans(
     {
@@ -23,8 +26,16 @@ def latex(text: object) -> str:
 
 
 def markdown(text: object) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", str(text)).replace("\n", " ")
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", str(text)).replace("\n", " ").replace("\r", " ")
 
 
 def spreadsheet(text: str) -> str:
     return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def as_csv(rows: Iterable[Mapping[str, object]]) -> str:
+    """The first row's keys are the header."""
+    rows, text = list(rows), io.StringIO()
+    cells = ([spreadsheet(cell) if isinstance(cell, str) else cell for cell in row.values()] for row in rows)
+    csv.writer(text).writerows([list(rows[0]), *cells])
+    return text.getvalue()

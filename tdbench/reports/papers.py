@@ -40,6 +40,7 @@ _DATASETS = {
 }
 # ATRR's speed table names no data set; these are the ones that it tests at the stated scale.
 _SCALE_720_SETS = ("ctw1500", "totaltext", "td500")
+_PEERS = {"TextSnake": "mmocr-textsnake", "Mask Textspotter": "mmocr-maskrcnn"}
 _SELECTOR = re.compile(r"(?:(atrr|contournet)[:\-]?)?(?:(\d+)(?:-(\d+))?)?")
 
 
@@ -51,6 +52,16 @@ class Figures:
     precision: float | None = None
     hmean: float | None = None
     fps: float | None = None
+
+    @property
+    def contradicting_hmean(self) -> float | None:
+        """The Hmean that recall and precision give, if no rounding of the three can make it the stated one."""
+        if not (self.recall and self.precision and self.hmean):
+            return None
+        implied = 2 * self.recall * self.precision / (self.recall + self.precision)
+        # Some papers cut digits off, and some figures were first printed as whole percents.
+        slack = 1 if self.recall % 1 == self.precision % 1 == 0 else 0.15
+        return round(implied, 1) if abs(implied - self.hmean) > slack else None
 
 
 @dataclass(frozen=True)
@@ -71,6 +82,11 @@ class PaperRow:
     @property
     def dataset_names(self) -> tuple[str, ...]:
         return (_DATASETS[self.dataset][0],) if self.dataset else _SCALE_720_SETS
+
+    @property
+    def peer(self) -> str | None:
+        """The MMOCR model that is timed for this row of the speed table."""
+        return None if self.dataset else _PEERS.get(self.method.partition(" [")[0])
 
     @property
     def protocol(self) -> str | None:

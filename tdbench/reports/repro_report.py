@@ -2,10 +2,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
-
 from tdbench.core.files import write_text
-from tdbench.reports import escaping
 from tdbench.reports.ablations import ablations
 from tdbench.reports.papers import CITATIONS, load_paper_rows
 from tdbench.reports.plots import plot_table
@@ -13,16 +10,7 @@ from tdbench.reports.results import FinishedRun, RowResult, all_departures, dist
 from tdbench.reports.stored_runs import assign_runs
 from tdbench.reports.table_csv import to_csv
 from tdbench.reports.tables import build_tables
-
-_TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=select_autoescape(["html.j2"]),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-_TEMPLATES.filters.update(latex=escaping.latex, markdown=escaping.markdown)
+from tdbench.reports.templating import render
 
 
 def write_report(results: Sequence[RowResult], data_notes: Sequence[str], out: Path) -> None:
@@ -47,10 +35,10 @@ def write_report(results: Sequence[RowResult], data_notes: Sequence[str], out: P
     }
     write_text(out / "tables.csv", to_csv(results))
     for name in ("tables.md", "tables.tex", "index.html"):
-        write_text(out / name, _TEMPLATES.get_template(f"{name}.j2").render(context))
+        render(name, out / name, **context)
 
 
 def write_results_page(runs: Sequence[FinishedRun], out: Path) -> None:
     """Write `results.md`: one line a run, whether or not a paper's table has a row for it, and the ablations."""
     changes = list(ablations(assign_runs(load_paper_rows(), runs)))
-    write_text(out / "results.md", _TEMPLATES.get_template("results.md.j2").render(runs=runs, ablations=changes))
+    render("results.md", out / "results.md", runs=runs, ablations=changes)

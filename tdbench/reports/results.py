@@ -1,14 +1,20 @@
 """A printed row beside what we measured for it, and what that measurement may be called."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+from tdbench.core.bootstrap import Interval, resample_hmeans
 from tdbench.core.record import GENERATED, TrainingRecord
 from tdbench.core.score import Score
+from tdbench.core.speed_record import Speed, SpeedRecord
 from tdbench.reports.papers import Figures, PaperRow, load_paper_rows
 
 RUNS_FOLDER = "runs"
+PEER_SPEEDS = "peer-speeds.json"
+
+_PEER_TITLES = {"mmocr-textsnake": "MMOCR's TextSnake", "mmocr-maskrcnn": "MMOCR's Mask R-CNN, standing in for it"}
 
 
 @dataclass(frozen=True)
@@ -55,9 +61,24 @@ class RowResult:
     runs: tuple[FinishedRun, ...] = ()
     """One for each of the row's models."""
     why_not_run: str = ""
+    peer_speeds: SpeedRecord | None = None
+
+    @property
+    def peer_speed(self) -> Speed | None:
+        speeds = self.peer_speeds.speeds if self.peer_speeds else []
+        return next((speed for speed in speeds if speed.detector == self.row.peer), None)
+
+    @cached_property
+    def interval(self) -> Interval | None:
+        """Of the measured Hmean, as fractions."""
+        protocol = None if self.row.size else self.row.protocol
+        counts = self.runs[0].record.scores[protocol].per_image if self.runs and protocol else None
+        return Interval.of(resample_hmeans([counts])[0]) if counts else None
 
     @property
     def status(self) -> str:
+        if self.peer_speed:
+            return "stand-in"
         if not self.runs:
             return "not run" if self.row.models else "quoted"
         return "stand-in" if any(run.departures for run in self.runs) else "reproduction"
@@ -65,7 +86,7 @@ class RowResult:
     @property
     def measured(self) -> Figures:
         if not self.runs:
-            return Figures()
+            return Figures(fps=self.peer_speed.fps if self.peer_speed else None)
         record, protocol = self.runs[0].record, self.row.protocol
         fps = record.timing.fps if record.timing else None
         if protocol is None:
@@ -79,18 +100,25 @@ class RowResult:
     @property
     def hardware(self) -> str:
         if not self.runs:
-            return ""
+            return self.peer_speed.hardware if self.peer_speed else ""
         record = self.runs[0].record
         return (record.timing or record.training).hardware
 
     @property
     def provenance(self) -> str:
+        if (speed := self.peer_speed) and (record := self.peer_speeds):
+            subject = ", ".join(filter(None, [_PEER_TITLES[speed.detector], speed.note]))
+            return f"Not a reproduction: {subject}; timed on {record.images} at {record.scale}, {speed.hardware}"
         if not self.runs:
             return f"Not run: {self.why_not_run}" if self.row.models else "Quoted from the paper"
         run = self.runs[0]
         verdict = "Reproduction" if self.status == "reproduction" else "Not a reproduction"
         steps = "" if run.record.training.profile_schedule else f" set to {run.record.training.steps:,} steps"
         return f"{verdict}: measured on {run.data_description}, {run.record.profile} profile{steps}, {self.hardware}"
+
+
+def with_peer_speeds(results: Iterable[RowResult], record: SpeedRecord | None) -> list[RowResult]:
+    return [replace(result, peer_speeds=record) for result in results]
 
 
 def distinct_runs(results: Iterable[RowResult]) -> list[FinishedRun]:

@@ -7,13 +7,14 @@ from itertools import groupby
 from pathlib import Path
 
 from tdbench.core.errors import InputError
-from tdbench.core.files import staged
+from tdbench.core.files import PREDICTIONS, staged
 from tdbench.core.fingerprint import fingerprint_file
 from tdbench.core.record import GENERATED, RECORD, RunRecord, TrainingRecord
+from tdbench.core.speed_record import SpeedRecord
 from tdbench.reports.papers import PaperRow
-from tdbench.reports.results import FinishedRun, RowResult
+from tdbench.reports.results import PEER_SPEEDS, FinishedRun, RowResult
 
-_SHOWN_FILES = (RECORD, "predictions.zip", "curves.png", "sample-*.jpg")
+_SHOWN_FILES = (RECORD, PREDICTIONS, "curves.png", "sample-*.jpg")
 _PROFILES = ("quick", "lite", "paper")
 
 
@@ -29,6 +30,10 @@ def find_runs(roots: Iterable[Path]) -> list[FinishedRun]:
     if not runs:
         raise InputError(f"found no {RECORD} of a training run")
     return list(runs.values())
+
+
+def find_peer_speeds(roots: Iterable[Path]) -> SpeedRecord | None:
+    return next((SpeedRecord.load(path) for root in roots for path in sorted(root.rglob(PEER_SPEEDS))), None)
 
 
 def copy_for_report(run: FinishedRun, parent: Path) -> FinishedRun:

@@ -17,6 +17,19 @@ class Line:
     printed: list[str]
     measured: list[str]
 
+    @property
+    def source(self) -> str:
+        """Where the figures come from, and how far to trust them."""
+        interval, implied = self.result.interval, self.result.row.printed.contradicting_hmean
+        remarks = [
+            self.result.provenance,
+            f"95% interval of the measured H: {100 * interval.low:.1f} to {100 * interval.high:.1f}"
+            if interval
+            else "",
+            f"The printed H does not follow from the printed R and P, which give {implied}" if implied else "",
+        ]
+        return ". ".join(filter(None, remarks))
+
 
 @dataclass(frozen=True)
 class Table:

@@ -1,22 +1,32 @@
+import time
+
+import numpy as np
 import pytest
-import torch
 
-from tdbench.bench.timing import frames_per_second, network_clock
+from tdbench.bench.detectors.catalogue import open_detector
+from tdbench.bench.detectors.interface import Detector, NetworkSpan, Request
+from tdbench.bench.timing import time_frames
+
+FRAME = np.random.default_rng(0).integers(256, size=(288, 384, 3), dtype=np.uint8)
 
 
-def test_fps_is_end_to_end_and_leaves_out_warm_up():
+def test_a_frame_is_split_where_the_network_begins_and_last_ends(monkeypatch):
     elapsed = []
+    monkeypatch.setattr(time, "perf_counter", lambda: sum(elapsed))
+    span = NetworkSpan(wait_for_device=lambda: elapsed.append(10))
 
-    class Network(torch.nn.Module):
-        def forward(self):
-            elapsed.append(0.01 if elapsed else 1)
+    def detect(image):
+        for mark in (span.begin, span.end, span.end, tuple):
+            elapsed.append(1)
+            mark()
+        return [None] * 3
 
-    network = Network()
+    assert time_frames(Detector(detect, span=span), [FRAME]) == [(34, 3, (11, 22, 1))]
 
-    def detect(frame):
-        network()
-        elapsed.append(0.03)
 
-    assert frames_per_second(detect, [None], lambda: sum(elapsed)) == pytest.approx(25)
-    with network_clock([network], lambda: sum(elapsed)) as clock:
-        assert frames_per_second(detect, [None], clock) == pytest.approx(100)
+@pytest.mark.parametrize("name", ["atrr-lite", "contournet-lite", "mmocr-dbnet", "mmocr-textsnake", "mmocr-maskrcnn"])
+def test_untrained_models_find_ten_words(name):
+    detector = open_detector(Request(name, scale=(384, 288)))
+    (frame,) = time_frames(detector, [FRAME])
+    assert (frame.detections, "untrained" in detector.note) == (10, True)
+    assert sum(frame.stages) == pytest.approx(frame.seconds)

@@ -37,7 +37,7 @@ def test_the_label_format_picks_the_protocol(command, folder):
         ({"a.txt": "\n1,2,x"}, [], "a.txt:2"),
         ({"a.txt": ""}, ["--protocol", "voc"], "unknown protocol 'voc'"),
         ({"a.txt": ""}, ["--tr", "0.8"], "tr does not apply"),
-        ({"a.txt": ""}, ["--pred-format", "yolo"], "unknown format"),
+        ({"a.txt": ""}, ["--pred-format", "pascal"], "unknown format"),
     ],
 )
 def test_bad_input_exits_2(command, folder, gt, files, options, message):

@@ -15,10 +15,10 @@ from torchvision.models import resnet18
 from tdbench import InputError, evaluate
 from tdbench.bench.scenes import generated_dataset
 from tdbench.core.errors import TrainingError
+from tdbench.reference_models.checkpoints import read_checkpoint
 from tdbench.reference_models.configuration import build_config
 from tdbench.reference_models.data.pixels import read_bgr
-from tdbench.reference_models.hooks import read_meta
-from tdbench.reference_models.inference import Detector
+from tdbench.reference_models.inference import Inferencer
 from tdbench.reference_models.loop import BudgetLoop
 from tdbench.reference_models.training import train
 from tdbench.reference_models.two_stage.resnet import GatedResNet
@@ -30,7 +30,7 @@ def trained(request, tmp_path_factory):
     config = build_config(request.param, "quick", data, overrides={"train_cfg.max_iters": 250})
     folder = tmp_path_factory.mktemp(request.param)
     train(config, folder)
-    detector = Detector(config, folder / "weights.pth")
+    detector = Inferencer(Config(config), folder / "weights.pth")
     predictions = {image: detector(read_bgr(file.path)) for image, file in data.test.labels.files.items()}
     return SimpleNamespace(folder=folder, labels=data.test.labels, predictions=predictions)
 
@@ -55,11 +55,14 @@ def test_the_mmocr_metric_gives_the_same_score(trained, tmp_path):
 
 
 def test_validation_chooses_the_weights_and_threshold_on_images_kept_from_training(trained):
-    config, meta = Config.fromfile(trained.folder / "config.py"), read_meta(trained.folder / "weights.pth")
+    config, meta = (
+        Config.fromfile(trained.folder / "config.py"),
+        read_checkpoint(trained.folder / "weights.pth")["meta"],
+    )
     best = max(reversed(meta["validations"]), key=lambda each: each["hmean"])
     assert [each["step"] for each in meta["validations"]] == [125, 250]
     assert (meta["weights_step"], config.model.test_cfg.min_score) == (best["step"], best["min_score"])
-    assert read_meta(trained.folder / "checkpoint.pth")["iter"] == 250
+    assert read_checkpoint(trained.folder / "checkpoint.pth")["meta"]["iter"] == 250
     assert meta["losses"][-1][1] < meta["losses"][0][1] and (trained.folder / "curves.png").exists()
     parts = (DATASETS.build(config[f"{name}_dataloader"].dataset) for name in ("train", "val"))
     trained_on, held_out = ({part.get_data_info(n)["img_path"] for n in range(len(part))} for part in parts)
@@ -75,7 +78,9 @@ def test_dbnet_trains_as_a_peer(scenes, tmp_path):
     changes = {"train_cfg.max_iters": 2, "model.backbone.imagenet": None, "train_dataloader.batch_size": 2}
     config = build_config("dbnet-r18", "lite", scenes, overrides=changes)
     assert [each["step"] for each in train(config, tmp_path).validations] == [1, 2]
-    found = Detector(config, tmp_path / "weights.pth")(read_bgr(next(iter(scenes.test.labels.files.values())).path))
+    found = Inferencer(Config(config), tmp_path / "weights.pth")(
+        read_bgr(next(iter(scenes.test.labels.files.values())).path)
+    )
     assert all(len(region.points) > 2 for region in found)
     with pytest.raises(InputError, match="peer"):
         build_config("dbnet-r18", "paper", scenes)

@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tdbench.converters.formats.documents import as_flag, as_score, as_text, entry_at, image_file
+from tdbench.converters.formats.documents import Described, as_flag, as_score, as_text, entry_at, image_file
+from tdbench.converters.formats.masks import mask_outlines
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import bounds, box_corners, signed_area
-from tdbench.core.regions import ImageFile, Region, RegionSet, as_points
+from tdbench.core.regions import Floats, ImageFile, Region, RegionSet, as_points
 
 
 def looks_like(document: Any) -> bool:
     return isinstance(document, dict) and all(isinstance(document.get(key), list) for key in ("images", "annotations"))
 
 
-def read_document(source: Source, document: Any) -> Iterator[tuple[str, list[Region], ImageFile]]:
+def read_document(source: Source, document: Any, warnings: list[str]) -> Iterator[Described]:
     if not looks_like(document):
         raise InputError(f"{source.name}: no `images` and `annotations`, so this is not a COCO annotation file")
     images: dict[str, tuple[str, list[Region], ImageFile]] = {}
@@ -31,13 +32,22 @@ def read_document(source: Source, document: Any) -> Iterator[tuple[str, list[Reg
     yield from images.values()
 
 
+def outlines_of(annotation: dict[str, Any], where: str) -> list[Floats]:
+    """One for each piece of the segmentation, or else the box."""
+    rings = annotation.get("segmentation")
+    if rings and isinstance(rings, dict):
+        rings = mask_outlines(rings, where)
+    elif rings and (not isinstance(rings[0], list) or (len(rings) > 1 and len(rings[0]) == 2)):
+        rings = [rings]
+    if rings:
+        return [as_points(ring, where) for ring in rings]
+    return [box_corners(as_points(annotation["bbox"], where).cumsum(axis=0).reshape(4))]
+
+
 def _region(annotation: dict[str, Any], where: str) -> Region:
-    if rings := annotation.get("segmentation"):
-        if not isinstance(rings, list) or (isinstance(rings[0], list) and len(rings) > 1 and len(rings[0]) > 2):
-            raise InputError(f"{where}: the segmentation must be one polygon, not a mask or several pieces")
-        points = as_points(rings[0] if len(rings) == 1 else rings, where)
-    else:
-        points = box_corners(as_points(annotation["bbox"], where).cumsum(axis=0).reshape(4))
+    points, *others = outlines_of(annotation, where)
+    if others:
+        raise InputError(f"{where}: the segmentation must be one polygon, not several pieces")
     ignored = as_flag(annotation.get("iscrowd"), where) or as_flag(annotation.get("ignore"), where)
     return Region(points, as_text(annotation.get("text")), ignored, as_score(annotation.get("score"), where))
 

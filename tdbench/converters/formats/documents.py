@@ -10,7 +10,10 @@ from typing import Any, NoReturn
 
 from tdbench.converters.sources import Source
 from tdbench.core.errors import InputError
-from tdbench.core.regions import ImageFile
+from tdbench.core.regions import ImageFile, Region, as_points
+
+Described = tuple[str, list[Region], ImageFile | None]
+"""An image's id, its regions, and its file if the document names one."""
 
 _FLAGS = {"true": True, "1": True, "1.0": True, "yes": True, "false": False, "0": False, "0.0": False, "no": False}
 
@@ -37,7 +40,7 @@ def entry_at(where: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, SyntaxError, RecursionError) as error:
         raise InputError(f"{where}: missing or malformed field ({error})") from None
 
 
@@ -58,6 +61,21 @@ def as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def first_entry(document: Any) -> dict[str, Any]:
+    return document[0] if isinstance(document, list) and document and isinstance(document[0], dict) else {}
+
+
+def scored_regions(outlines: list[Any], scores: list[Any] | None, where: str) -> list[Region]:
+    if scores is not None and len(scores) != len(outlines):
+        raise InputError(f"{where}: it has {len(outlines)} polygons and {len(scores)} scores")
+    pairs = enumerate(zip(outlines, scores or [None] * len(outlines), strict=True))
+    return [
+        Region(as_points(points, f"{where}: polygon {n}"), score=as_score(score, where)) for n, (points, score) in pairs
+    ]
+
+
 def image_file(source: Source, name: str, entry: dict[str, Any]) -> ImageFile:
     size = (int(entry["width"]), int(entry["height"])) if entry.get("width") else None
-    return ImageFile(Path(source.name).parent / name.replace("\\", "/"), size)
+    return ImageFile(
+        Path(source.name).parent / name.replace("\\", "/"), size, str(entry["id"]) if "id" in entry else None
+    )

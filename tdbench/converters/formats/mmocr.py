@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tdbench.converters.formats.documents import as_flag, as_score, as_text, entry_at, image_file
+from tdbench.converters.formats.documents import Described, as_flag, as_score, as_text, entry_at, image_file
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import bounds, box_corners
-from tdbench.core.regions import ImageFile, Region, RegionSet, as_points
+from tdbench.core.regions import Region, RegionSet, as_points
 
 METAINFO = {"dataset_type": "TextDetDataset", "task_name": "textdet", "category": [{"id": 0, "name": "text"}]}
 
@@ -16,7 +16,7 @@ def looks_like(document: Any) -> bool:
     return isinstance(document, dict) and isinstance(document.get("data_list"), list)
 
 
-def read_document(source: Source, document: Any) -> Iterator[tuple[str, list[Region], ImageFile]]:
+def read_document(source: Source, document: Any, warnings: list[str]) -> Iterator[Described]:
     if not looks_like(document):
         raise InputError(f"{source.name}: no `data_list`, so this is not an MMOCR annotation file")
     for number, entry in enumerate(document["data_list"]):

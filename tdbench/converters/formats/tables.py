@@ -14,7 +14,7 @@ from tdbench.converters.formats.lines import IGNORE_MARK
 from tdbench.converters.formats.outline_rows import corners_of_boxes
 from tdbench.converters.formats.spellings import NUMBER, with_commas
 from tdbench.converters.formats.turned_boxes import LARGEST_ANGLE
-from tdbench.converters.sources import Source, image_id
+from tdbench.converters.sources import IMAGE_SUFFIXES, Source, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import turn_about_centre
 from tdbench.core.regions import Floats, Region, as_points
@@ -77,7 +77,7 @@ def as_table(source: Source) -> Table | None:
 
 
 def _is_image_name(cell: str) -> bool:
-    return bool(re.search(r"(?i)\.(?:jpe?g|png|bmp|gif|tiff?|webp)$|^(?:img|image)[-_]?\d+$", cell))
+    return cell.lower().endswith(IMAGE_SUFFIXES) or bool(re.fullmatch(r"(?i)(?:img|image)[-_]?\d+", cell))
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -16,7 +16,8 @@ model:
     regression: {type: PointRegression, points: 9}
     sampler: {count: 256, positive_share: 0.5, positive_iou: 0.7, negative_iou: 0.3}
     train_proposals: [12000, 2000]
-    test_proposals: [6000, 2000]
+    # The release keeps 6,000 and 2,000, which would take a third of a frame.
+    test_proposals: [1000, 300]
     train_on_border_anchors: false
     regression_weight: 1.1
   box_head:

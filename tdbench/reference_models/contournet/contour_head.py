@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import torch
@@ -39,9 +40,9 @@ class ContourHead(nn.Module):
         super().__init__()
         self.map_size, self.threshold, self.loss_weight = map_size, threshold, loss_weight
         self.pooler = MODELS.build(pooler)
-        self.trunk = convolution_stack(channels, width, convolutions)
+        self.trunk: Any = convolution_stack(channels, width, convolutions)
         self.trunk.extend(nn.Sequential(nn.Conv2d(width, width, 1), nn.ConvTranspose2d(width, width, 2, stride=2)))
-        self.branches = nn.ModuleList(
+        self.branches: Any = nn.ModuleList(
             nn.Sequential(nn.Conv2d(width, width, 1), nn.Conv2d(width, 1, (rows, columns), padding="same"))
             for rows, columns in kernels
         )
@@ -54,8 +55,36 @@ class ContourHead(nn.Module):
     def forward(self, features: Sequence[Tensor], rois: Tensor) -> Tensor:
         """Logits as (RoI, branch, row, column)."""
         pooled = self.pooler(features, rois).contiguous(memory_format=torch.channels_last)
-        texture = F.interpolate(self.trunk(pooled), self.map_size, mode="bilinear", align_corners=True)
-        return torch.cat([branch(texture) for branch in self.branches], dim=1).float()
+        hidden = self.trunk[:-2](pooled)
+        with torch.autocast(hidden.device.type, enabled=False):
+            return self._linear_tail(hidden.float())
+
+    def _linear_tail(self, hidden: Tensor) -> Tensor:
+        """The trunk's last two layers, the upsampling and the branches, with their weights multiplied out first.
+
+        No ReLU parts them. So a map for each tap of each kernel, shifted and added, gives the same logits from far
+        fewer channels.
+        """
+        mix, double = self.trunk[-2:]
+        weights, biases = [], []
+        for project, kernel in self.branches:
+            taps = kernel.weight[0].flatten(1).T
+            weights.append(taps @ project.weight.flatten(1))
+            biases.append(taps @ project.bias)
+        to_taps = torch.cat(weights)
+        doubling = torch.einsum("tc,icyx->tyxi", to_taps, double.weight).flatten(0, 2)
+        bias = (torch.cat(biases) + to_taps @ double.bias).repeat_interleave(4) + doubling @ mix.bias
+        maps = F.linear(hidden.permute(0, 2, 3, 1), doubling @ mix.weight.flatten(1), bias).permute(0, 3, 1, 2)
+        maps = F.interpolate(F.pixel_shuffle(maps, 2), self.map_size, mode="bilinear", align_corners=True)
+        logits = []
+        for (_, kernel), own in zip(self.branches, maps.split(list(map(len, biases)), dim=1), strict=True):
+            rows, columns = kernel.weight.shape[2:]
+            padded = F.pad(own, (columns // 2, columns // 2, rows // 2, rows // 2)).unbind(dim=1)
+            shifts = zip(padded, product(range(rows), range(columns)), strict=True)
+            logits.append(
+                sum((tap[:, y : y + self.map_size, x : x + self.map_size] for tap, (y, x) in shifts), kernel.bias)
+            )
+        return torch.stack(logits, dim=1)
 
     def loss(
         self, features: Sequence[Tensor], rois: Tensor, outlines: Sequence[Floats], sampled: int

@@ -2,11 +2,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from tdbench.converters.images import Pixels
 from tdbench.core.errors import InputError
-
-Pixels = NDArray[np.uint8]
 
 
 def read_bgr(path: Path) -> Pixels:

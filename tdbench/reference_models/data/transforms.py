@@ -13,10 +13,11 @@ import shapely
 from mmcv.transforms import BaseTransform
 from mmocr.registry import TRANSFORMS
 
+from tdbench.converters.images import Pixels
 from tdbench.core.geometry import bounds, box_corners, ratio
 from tdbench.core.regions import Floats
 from tdbench.core.shapes import filled
-from tdbench.reference_models.data.pixels import Pixels, read_bgr
+from tdbench.reference_models.data.pixels import read_bgr
 
 Sample = dict[str, Any]
 
@@ -40,6 +41,8 @@ def _show(sample: Sample, image: np.ndarray, matrix: Floats) -> Sample:
 def _resized(image: np.ndarray, scale: float) -> tuple[np.ndarray, Floats]:
     old = np.array(image.shape[1::-1])
     new = np.maximum(np.round(old * scale), 1).astype(int)
+    if (new == old).all():
+        return image, np.eye(2, 3)
     method = cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR
     return cv2.resize(image, new.tolist(), interpolation=method), np.eye(2, 3) * (new / old)[:, None]
 

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -11,8 +11,11 @@ from torch import Tensor
 from torchvision.ops import clip_boxes_to_image, nms
 
 from tdbench.core.shapes import grown, smallest_rectangles
-from tdbench.reference_models.precision import reduced_precision
+from tdbench.reference_models.allocator import reuse_freed_memory
+from tdbench.reference_models.fusing import FusedTwin
+from tdbench.reference_models.precision import layer_type, reduced_precision
 from tdbench.reference_models.two_stage.polygon_nms import polygon_nms
+from tdbench.reference_models.two_stage.pooling import Pyramid
 from tdbench.reference_models.two_stage.targets import BoxSampler, Truth
 
 Samples = list[TextDetDataSample]
@@ -46,7 +49,10 @@ class TwoStageTextDetector(BaseTextDetector):
         data_preprocessor: dict[str, Any] | None = None,
         bfloat16: bool = False,
     ) -> None:
-        """`bfloat16` applies to the layers, and only where the hardware has it; box arithmetic stays fp32."""
+        """`bfloat16` is for training. Prediction uses it unless `test_cfg` asks for `full_precision`.
+
+        It applies to the layers, and only where the hardware has it; box arithmetic stays fp32.
+        """
         super().__init__(data_preprocessor=data_preprocessor)
         self.backbone = MODELS.build(backbone)
         self.neck = MODELS.build(neck) if neck else None
@@ -57,13 +63,28 @@ class TwoStageTextDetector(BaseTextDetector):
         self.train_cfg, self.test_cfg = train_cfg, test_cfg
         self.bfloat16 = bfloat16
         self.to(memory_format=torch.channels_last)
+        self._twin = FusedTwin(self)
+        reuse_freed_memory()
+
+    @property
+    def inference_type(self) -> torch.dtype:
+        return layer_type(self.rpn.conv.weight.device, not self.test_cfg.get("full_precision"))
+
+    def train(self, mode: bool = True) -> Self:
+        # Fused optimisers and batch norms change weights without raising their version.
+        if mode != self.training:
+            self._twin.forget()
+        return super().train(mode)
 
     def forward(self, inputs: Tensor, data_samples: Samples | None = None, mode: str = "tensor") -> Any:
+        if mode == "predict" and not self.training:
+            with reduced_precision(inputs.device, self.inference_type == torch.bfloat16):
+                return self._twin.get(self.inference_type).predict(inputs, data_samples)
         with reduced_precision(inputs.device, self.bfloat16):
             return super().forward(inputs, data_samples, mode)
 
     def extract_feat(self, inputs: Tensor) -> tuple[Tensor, ...]:
-        features = self.backbone(inputs.contiguous(memory_format=torch.channels_last))
+        features = self.backbone(inputs)
         return self.neck(features) if self.neck else features
 
     def _forward(self, inputs: Tensor, data_samples: Samples | None = None) -> tuple[Tensor, ...]:
@@ -72,7 +93,7 @@ class TwoStageTextDetector(BaseTextDetector):
     def loss(self, inputs: Tensor, data_samples: Samples) -> dict[str, Tensor]:
         truths = [Truth.of(sample, inputs.device) for sample in data_samples]
         shapes = [sample.img_shape for sample in data_samples]
-        features = self.extract_feat(inputs)
+        features = Pyramid(self.extract_feat(inputs))
         outputs, anchors = self.rpn(features)
 
         text, background, targets, shaped, outlines = [], [], [], [], []
@@ -98,7 +119,7 @@ class TwoStageTextDetector(BaseTextDetector):
         features = self.extract_feat(inputs)
         proposals = self.rpn.propose(*self.rpn(features), [sample.img_shape for sample in data_samples])
         for image, (sample, boxes) in enumerate(zip(data_samples, proposals, strict=True)):
-            sample.pred_instances = self._detect([level[image : image + 1] for level in features], boxes, sample)
+            sample.pred_instances = self._detect(Pyramid(level[image : image + 1] for level in features), boxes, sample)
         return data_samples
 
     def _detect(self, features: Sequence[Tensor], proposals: Tensor, sample: TextDetDataSample) -> InstanceData:
@@ -115,7 +136,7 @@ class TwoStageTextDetector(BaseTextDetector):
 
         outlines, confidences = [], []
         height, width = sample.ori_shape[:2]
-        found = self.shape_head.predict(features, _as_rois([boxes[best]]))
+        found = self.shape_head.predict(features, _as_rois([boxes[best]])) if len(best) else []
         for outline, score in zip(found, scores[best].tolist(), strict=True):
             if outline is not None:
                 outline = grown(outline, settings["growth"]) if settings.get("growth") else outline

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import cached_property
 
 import torch
 from mmocr.registry import MODELS
@@ -6,6 +7,19 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 _CANONICAL_STRIDE = 16
+
+
+class Pyramid(tuple[Tensor, ...]):
+    """Feature maps, finest first, which remember the tables that poolers make of them."""
+
+    @cached_property
+    def _tables(self) -> dict[int, Tensor]:
+        return {}
+
+    def table(self, levels: int) -> Tensor:
+        if levels not in self._tables:
+            self._tables[levels] = torch.cat([each.permute(0, 2, 3, 1).flatten(0, 2) for each in self[:levels]]).float()
+        return self._tables[levels]
 
 
 @MODELS.register_module()
@@ -31,7 +45,7 @@ class PyramidRoIAlign(nn.Module):
     def _pool(self, features: Sequence[Tensor], rois: Tensor, places: Tensor) -> Tensor:
         """Average the features at `places`, which are shares of each box as (xy, RoI, bin, sample)."""
         levels = features[: len(self.strides)]
-        table = torch.cat([level.permute(0, 2, 3, 1).flatten(0, 2) for level in levels]).float()
+        table = (features if isinstance(features, Pyramid) else Pyramid(features)).table(len(levels))
         stride, first_row, width, height = self._layouts(levels, rois)
         corner, extent = rois.T[1:3, :, None, None], (rois.T[3:] - rois.T[1:3])[..., None, None]
         last = torch.stack([width, height]) - 1

@@ -1,9 +1,11 @@
 from typing import Any, ClassVar
 
+import torch
 from mmdet.models.backbones.resnet import BasicBlock, ResNet
 from mmocr.registry import MODELS
-from torch import Tensor
+from torch import Tensor, nn
 
+from tdbench.reference_models.fusing import FusedTwin
 from tdbench.reference_models.imagenet import load_imagenet
 from tdbench.reference_models.two_stage.squeeze_excitation import stage_gates
 
@@ -19,6 +21,7 @@ class GatedResNet(ResNet):
         self.imagenet = imagenet
         widths = [self.base_channels * self.block.expansion * 2**stage for stage in range(self.num_stages)]
         self.gates = stage_gates(widths, squeeze_excitation)
+        self._frozen_start = FusedTwin(nn.Sequential(self.conv1, self.norm1, self.relu, self.maxpool, self.layer1))
 
     def init_weights(self) -> None:
         super().init_weights()
@@ -29,8 +32,15 @@ class GatedResNet(ResNet):
             self.load_state_dict(own | {name: weights[name] for name in needed})
 
     def forward(self, images: Tensor) -> tuple[Tensor, ...]:
-        features, stages = self.maxpool(self.relu(self.norm1(self.conv1(images)))), []
-        for name, gate in zip(self.res_layers, self.gates, strict=True):
-            features = gate(getattr(self, name)(features))
-            stages.append(features)
+        stages = [self.gates[0](self._first_stage(images))]
+        for name, gate in zip(self.res_layers[1:], self.gates[1:], strict=True):
+            stages.append(gate(getattr(self, name)(stages[-1])))
         return tuple(stages[index] for index in self.out_indices)
+
+    def _first_stage(self, images: Tensor) -> Tensor:
+        if not (self.training and self.frozen_stages >= 1):
+            return self.layer1(self.maxpool(self.relu(self.norm1(self.conv1(images)))))
+        device = images.device.type
+        with torch.no_grad():
+            dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else images.dtype
+            return self._frozen_start.get(dtype)(images)

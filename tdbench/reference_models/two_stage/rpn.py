@@ -62,7 +62,7 @@ class TextRPN(nn.Module):
     def forward(self, features: Sequence[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
         """For each level, its outputs as (image, anchor, logit and offsets), and its anchors."""
         outputs = [
-            self.output(self.conv(level).relu())
+            self.output(self.conv(level).relu_())
             .permute(0, 2, 3, 1)
             .reshape(len(level), -1, 1 + self.regression.outputs)
             for level in features

@@ -1,0 +1,1 @@
+"""Any detector behind one interface, for `tdbench run` and `tdbench speed`."""

@@ -1,0 +1,64 @@
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from tdbench.converters.images import Pixels
+from tdbench.core.regions import Region
+
+Scale = tuple[int, int]
+"""A long and a short side."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """A detector as the user names it."""
+
+    name: str
+    weights: Path | None = None
+    scale: Scale | None = None
+    """Replaces the detector's own test scale."""
+    full_precision: bool = False
+
+    @property
+    def label(self) -> str:
+        """Free of paths, so that records made in different places can be compared."""
+        path = Path(self.name)
+        return path.resolve().name if path.exists() else path.name
+
+
+@dataclass
+class NetworkSpan:
+    """When the network began and ended its work on the latest image."""
+
+    wait_for_device: Callable[[], object] = tuple
+    began: float = 0
+    ended: float = 0
+
+    def begin(self, *_: object) -> None:
+        self.wait_for_device()
+        self.began = self.ended = time.perf_counter()
+
+    def end(self, *_: object) -> None:
+        self.wait_for_device()
+        self.ended = time.perf_counter()
+
+
+@dataclass(frozen=True)
+class Detector:
+    detect: Callable[[Pixels], list[Region]]
+    """From an image in the detector's channel order to regions in its pixels."""
+    bgr: bool = False
+    span: NetworkSpan | None = None
+    precision: str | None = None
+    threads: int | None = None
+    gpu: str | None = None
+    versions: dict[str, str] = field(default_factory=dict)
+    fingerprint: str = ""
+    """Of the weights, config or code that the versions do not cover."""
+    note: str = ""
+
+    def in_its_order(self, rgb: Pixels) -> Pixels:
+        return np.array(rgb[..., ::-1] if self.bgr else rgb, order="C")

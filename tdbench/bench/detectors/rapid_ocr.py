@@ -1,0 +1,44 @@
+"""RapidOCR's detector alone, with its own defaults."""
+
+from importlib.metadata import version
+from typing import Any
+
+from tdbench.bench.detectors.interface import Detector, NetworkSpan, Request
+from tdbench.converters.images import Pixels
+from tdbench.core.errors import InputError
+from tdbench.core.regions import Region, as_points
+
+
+def open_detector(request: Request) -> Detector:
+    try:
+        import onnxruntime
+        from rapidocr import RapidOCR
+    except ImportError as error:
+        raise InputError(
+            f'rapidocr does not load ({error}); run pip install ".[rapidocr]" in the tdbench folder'
+        ) from None
+
+    engine = RapidOCR(params={"Global.use_cls": False, "Global.use_rec": False, "Global.log_level": "critical"})
+    stage, span = engine._load_det_model(), NetworkSpan()
+    # RapidOCR 3.10 sorts the boxes into reading order but not their scores.
+    stage.sorted_boxes = lambda boxes: boxes
+    session = stage.session
+
+    def timed_session(batch: object) -> object:
+        span.begin()
+        maps = session(batch)
+        span.end()
+        return maps
+
+    def detect(image: Pixels) -> list[Region]:
+        found: Any = engine(image)
+        if found.boxes is None:
+            return []
+        return [
+            Region(as_points(box, "rapidocr"), score=round(float(score), 5))
+            for box, score in zip(found.boxes, found.scores, strict=True)
+        ]
+
+    stage.session = timed_session
+    versions = {"rapidocr": version("rapidocr"), "onnxruntime": onnxruntime.__version__}
+    return Detector(detect, bgr=True, span=span, precision="float32", versions=versions)

@@ -1,0 +1,38 @@
+"""The options that `run` and `speed` share."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from tdbench.bench.detectors.interface import Scale
+from tdbench.converters.images import list_images
+from tdbench.converters.sources import image_id
+from tdbench.core.errors import InputError
+
+_LONGEST_SIDE = 8192
+
+
+def add_detector_arguments(parser: ArgumentParser, default_scale: str) -> None:
+    parser.add_argument(
+        "--scale",
+        type=scale,
+        default=default_scale,
+        metavar="LONGxSHORT",
+        help=f"the size that images are fitted to, or `own` for the detector's (default: {default_scale})",
+    )
+    parser.add_argument("--fp32", action="store_true", help="keep our models from using bfloat16")
+
+
+def scale(text: str) -> Scale | None:
+    if text == "own":
+        return None
+    short, long = sorted(map(int, text.lower().replace("×", "x").split("x")))
+    if not 32 <= short <= long <= _LONGEST_SIDE:
+        raise ValueError(text)
+    return long, short
+
+
+def find_images(place: Path) -> dict[str, Path]:
+    images = {image_id(place.name): place} if place.is_file() else list_images(place)
+    if not images:
+        raise InputError(f"{place} holds no images (its subfolders are not searched)")
+    return images

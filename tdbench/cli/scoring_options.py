@@ -1,0 +1,36 @@
+"""The options that `eval` and `compare` share."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tdbench.converters.readers import FORMATS
+from tdbench.evaluators.evaluation import MinScore
+from tdbench.evaluators.protocols import PROTOCOLS
+
+
+def add_scoring_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--protocol", metavar="A,B", help=f"{', '.join(PROTOCOLS)} (default: the official one for the labels)"
+    )
+    parser.add_argument("--gt-format", metavar="F", help=f"{', '.join(FORMATS)} (default: from the content)")
+    parser.add_argument("--pred-format", metavar="F", help="as --gt-format")
+    parser.add_argument("--yx", action="store_true", help="the predictions give y before x")
+    parser.add_argument(
+        "--min-score",
+        type=min_score,
+        metavar="S",
+        help="drop detections that score below S; `best` tunes S on this set",
+    )
+    parser.add_argument("--tr", type=float, help="area recall threshold of totaltext, deteval and icdar13")
+    parser.add_argument("--tp", type=float, help="their area precision threshold")
+    parser.add_argument("--iou", type=float, help="IoU threshold of icdar15, td500 and both ctw1500 (default: 0.5)")
+    parser.add_argument("--images", type=Path, metavar="DIR", help="the images; YOLO's rows need their sizes")
+    parser.add_argument("--coco", type=Path, metavar="FILE", help="the annotations that name COCO results' image ids")
+
+
+def min_score(text: str) -> MinScore:
+    return "best" if text == "best" else float(text)
+
+
+def chosen_protocols(options: Namespace) -> list[str]:
+    return options.protocol.lower().replace(",", " ").split() if options.protocol else []

@@ -1,0 +1,64 @@
+"""Time detectors in turns on the same images, from a decoded image to final polygons.
+
+tdbench speed runs/contournet rapidocr --images photos/ --record speed.json
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tdbench.bench.detectors.catalogue import NAMES, needs_weights
+from tdbench.bench.detectors.interface import Request
+from tdbench.bench.timing import FRAMES
+from tdbench.cli.detector_options import add_detector_arguments, find_images
+from tdbench.cli.messages import warn
+from tdbench.core.errors import InputError
+from tdbench.core.files import require_replaceable
+from tdbench.core.speed_record import SpeedRecord
+
+_MOST_FRAMES = 10_000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("detectors", nargs="+", metavar="DETECTOR", help=NAMES)
+    parser.add_argument("--images", type=Path, metavar="DIR", help="default: generated scenes")
+    parser.add_argument(
+        "--weights",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="for the first detector that takes weights; repeat it for the next. The rest stay untrained",
+    )
+    add_detector_arguments(parser, "1280x720")
+    parser.add_argument("--frames", type=int, default=FRAMES, metavar="N", help=f"how many to time (default: {FRAMES})")
+    parser.add_argument("--record", type=Path, metavar="FILE", help="write a speed record, for `gate` and `compare`")
+    parser.add_argument("--json", action="store_true", help="print that record")
+
+
+def run(options: Namespace) -> int:
+    from tdbench.bench.frames import Frames
+    from tdbench.bench.speed import measure_speed
+    from tdbench.reports.speed_table import speed_table
+
+    if not 0 < options.frames <= _MOST_FRAMES:
+        raise InputError(f"--frames must be from 1 to {_MOST_FRAMES:,}")
+    if len(options.weights) > sum(map(needs_weights, options.detectors)):
+        raise InputError("there are more --weights than detectors that take them")
+    weights = iter(options.weights)
+    requests = [
+        Request(name, next(weights, None) if needs_weights(name) else None, options.scale, options.fp32)
+        for name in options.detectors
+    ]
+    if options.record:
+        require_replaceable(options.record, SpeedRecord.load)
+    if options.images:
+        files = list(find_images(options.images).values())
+        frames = Frames.of_files(files, options.frames, options.scale, options.images.resolve().name)
+    else:
+        warn(["timing on generated scenes; pass --images for photographs"])
+        frames = Frames.generated(options.frames, options.scale)
+    record = measure_speed(requests, frames)
+    if options.record:
+        record.save(options.record)
+    print(record.as_json().rstrip() if options.json else speed_table(record))
+    return 0

@@ -1,0 +1,20 @@
+"""The JSON that `TextDetInferencer` and `MMOCRInferencer` save for each image."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tdbench.converters.formats.documents import Described, scored_regions
+from tdbench.converters.sources import Source
+
+
+def looks_like(document: Any) -> bool:
+    return isinstance(document, dict) and ("polygons" in document or "det_polygons" in document)
+
+
+def read_document(source: Source, document: Any, warnings: list[str]) -> Iterator[Described]:
+    prefix = "det_" if "det_polygons" in document else ""
+    yield (
+        source.image,
+        scored_regions(document[f"{prefix}polygons"], document.get(f"{prefix}scores"), source.name),
+        None,
+    )

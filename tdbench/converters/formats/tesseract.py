@@ -1,0 +1,39 @@
+"""Tesseract's TSV. Only words are read, and their confidence is left out, since it is the recogniser's."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from tdbench.converters.formats.documents import entry_at
+from tdbench.converters.sources import Source
+from tdbench.core.errors import InputError
+from tdbench.core.geometry import box_corners
+from tdbench.core.regions import Region, as_points
+
+_HEADER = r"\W?level([\t,;])page_num\1"
+_WORD_LEVEL = 5
+
+
+def looks_like(source: Source) -> bool:
+    return bool(re.match(_HEADER, source.text))
+
+
+def read_tsv(source: Source) -> Iterator[tuple[str, list[Region]]]:
+    if not (header := re.match(_HEADER, source.text)):
+        raise InputError(f"{source.name}:1: expected Tesseract's header, which starts with level and page_num")
+    # Tesseract quotes nothing. Other separators mean that pandas or a spreadsheet saved the table.
+    quote = None if header[1] == "\t" else '"'
+    rows, words = csv.DictReader(io.StringIO(source.text), delimiter=header[1], quotechar=quote), []
+    try:
+        for row in rows:
+            with entry_at(where := f"{source.name}:{rows.line_num}"):
+                if int(row["page_num"]) > 1:
+                    raise InputError(f"{where}: the file holds several pages; run Tesseract on one image at a time")
+                box = as_points([float(row[side]) for side in ("left", "top", "width", "height")], where)
+                # Rules and pictures come as words without text.
+                if int(row["level"]) == _WORD_LEVEL and (text := (row["text"] or "").strip()):
+                    words.append(Region(box_corners(box.cumsum(axis=0).ravel()), text))
+    except csv.Error as error:
+        raise InputError(f"{source.name}:{rows.line_num}: broken table ({error})") from None
+    yield source.image, words

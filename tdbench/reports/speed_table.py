@@ -1,0 +1,37 @@
+"""A speed record as a Markdown table."""
+
+from tdbench.core.speed_record import SpeedRecord
+from tdbench.reports.escaping import markdown
+
+_COLUMNS = {
+    "fps": ("fps", ".1f"),
+    "Median ms": ("median_ms", ".1f"),
+    "p95": ("p95_ms", ".1f"),
+    "Spread": ("spread_ms", ".1f"),
+    "Before": ("preprocessing_ms", ".1f"),
+    "Network": ("network_ms", ".1f"),
+    "After": ("postprocessing_ms", ".1f"),
+    "Peak MB": ("peak_memory_mb", "d"),
+    "Detections": ("detections", ".1f"),
+    "Precision": ("precision", "s"),
+    "Threads": ("threads", "d"),
+}
+
+
+def speed_table(record: SpeedRecord) -> str:
+    rows = [["Detector", *_COLUMNS]]
+    for speed in record.speeds:
+        cells = (
+            "–" if (value := getattr(speed, key)) is None else format(value, spec) for key, spec in _COLUMNS.values()
+        )
+        rows.append([markdown(speed.detector), *cells])
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = [" | ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
+    lines.insert(1, " | ".join(["-" * first, *("-" * (width - 1) + ":" for width in others)]))
+
+    scale = "each detector's own scale" if record.scale == "own" else f"scale {record.scale}"
+    hardware = " and ".join(dict.fromkeys(speed.hardware for speed in record.speeds))
+    notes = [f"{len(record.speeds[0].frames_ms)} frames of {record.images} at {scale}, on {hardware}."]
+    for note in dict.fromkeys(speed.note for speed in record.speeds if speed.note):
+        notes.append(f"{', '.join(speed.detector for speed in record.speeds if speed.note == note)}: {note}.")
+    return "\n".join([*(f"| {line} |" for line in lines), "", *map(markdown, notes)])

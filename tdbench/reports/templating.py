@@ -1,0 +1,23 @@
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from tdbench.core.files import write_text
+from tdbench.reports import escaping
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=select_autoescape(["html.j2"]),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters.update(latex=escaping.latex, markdown=escaping.markdown)
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+
+
+def render(template: str, target: Path, **context: object) -> None:
+    text = _TEMPLATES.get_template(f"{template}.j2").render(context)
+    # A file's name need not be valid UTF-8.
+    write_text(target, text.encode(errors="replace").decode())

@@ -1,0 +1,92 @@
+import csv
+import json
+import os
+import shutil
+
+import pytest
+
+from tests.evaluators.test_analysis import CASES
+from tests.support import jpeg, row
+
+NAME = "=cmd|<img src=x onerror=alert(1)> $a_b$ 100%"
+TEXT = "</script><script>alert(1)</script>"
+
+
+@pytest.fixture
+def sides(folder):
+    images = {f"{kind.caption} {copy}": case for kind, case in CASES.items() for copy in range(5)}
+    gt = folder("gt", {f"{name}.txt": "".join(row(each, TEXT) for each in case[0]) for name, case in images.items()})
+    good, bad = (
+        folder(
+            side, {f"{name}.txt": "".join(row(each, "0.9") for each in case[place]) for name, case in images.items()}
+        )
+        for place, side in enumerate(("good", NAME))
+    )
+    return gt, bad, good, folder("photos", {f"{name}.jpg": jpeg((240, 60)) for name in images})
+
+
+def table(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def test_the_tables_rank_agree_with_eval_and_keep_text_as_text(sides, command, tmp_path):
+    gt, bad, good, _ = sides
+    status, out, _ = command(
+        "compare", gt, bad, good, f"twin={good}", "--protocol", "icdar15,tiou", "--out", tmp_path / "o"
+    )
+    rows = table(tmp_path / "o/tables.csv")
+    assert (status, out.split(":")[0]) == (0, "1. good")
+    assert [(each["rank"], each["detector"]) for each in rows[:3]] == [("1", "good"), ("1", "twin"), ("3", f"'{NAME}")]
+    (score,) = json.loads(command("eval", gt, bad, "--protocol", "tiou", "--json")[1])["results"]
+    assert (float(rows[5]["hmean"]), rows[5]["signature"]) == (round(100 * score["hmean"], 4), score["signature"])
+    assert float(rows[5]["hmean_low"]) < float(rows[5]["hmean"]) < float(rows[5]["hmean_high"])
+    assert r"\$a\_b\$ 100\%" in (tmp_path / "o/tables.tex").read_text()
+    assert r"\|\<img" in (tmp_path / "o/tables.md").read_text()
+    assert [each["labels"] for each in table(tmp_path / "o/errors.csv")[:6]] == ["5", "0", "0", "5", "5", "10"]
+
+
+def test_bad_input_names_the_detector_and_writes_nothing(sides, command, folder, tmp_path):
+    status, _, err = command("compare", sides[0], folder("broken", {"split 0.txt": "1,2,3"}), "--out", tmp_path / "o")
+    assert (status, "broken: " in err, (tmp_path / "o").exists()) == (2, True, False)
+    assert command("compare", sides[0], sides[2], "--out", sides[3])[0] == 2
+
+
+def test_folders_of_one_name_are_told_apart(folder, command, tmp_path):
+    first, second = (folder(f"{name}/preds", {"a.txt": "0,0,9,0,9,9,0,9\n"}) for name in "xy")
+    command("compare", first, first, second, "--out", tmp_path / "o")
+    assert [each["detector"] for each in table(tmp_path / "o/tables.csv")] == ["x/preds", "y/preds"]
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")) and not os.environ.get("CI"):
+        pytest.skip("chromium is not installed")
+    quiet = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*quiet, "--disable-component-update"])
+        yield browser.new_page(offline=True)
+        browser.close()
+
+
+@pytest.mark.parametrize("with_images", [True, False])
+def test_the_gallery_filters_in_a_browser(sides, command, tmp_path, page, with_images):
+    gt, bad, good, photos = sides
+    command("compare", gt, bad, good, "--out", tmp_path / "o", *(["--images", photos] if with_images else []))
+    faults = []
+    for event in ("dialog", "pageerror", "requestfailed"):
+        page.on(event, lambda fault: faults.append(fault))
+    page.goto((tmp_path / "o/index.html").as_uri())
+    titles = page.locator("#cards h4")
+    assert (titles.count(), titles.first.inner_text()) == (24, "merged 0")
+    page.click("#more")
+    assert titles.count() == 35
+    for kind in list(CASES)[1:]:
+        page.get_by_label(kind.caption, exact=True).check()
+        assert titles.all_inner_texts() == [f"{kind.caption} {copy}" for copy in range(5)]
+    assert page.locator("figcaption").all_inner_texts()[:2] == ["good: no errors", f"{NAME}: 2 merged"]
+    assert page.locator("#cards image").count() == 10 * with_images
+    assert TEXT in page.locator("polygon.label title").first.text_content()
+    page.select_option("[name=right]", "")
+    assert (titles.count(), faults) == (0, [])

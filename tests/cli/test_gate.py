@@ -1,0 +1,101 @@
+import json
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+
+from tdbench import evaluate
+from tdbench.core.record import RunRecord, Timing
+from tdbench.core.speed_record import Speed, SpeedRecord
+from tests.support import rectangle
+
+LABELS = {f"img_{number}": [rectangle(0, 0, 50, 20)] for number in range(200)}
+SPEED = Speed(
+    **dict.fromkeys(("preprocessing_ms", "network_ms", "postprocessing_ms", "peak_memory_mb", "peak_gpu_memory_mb")),
+    **{"detector": "d", "median_ms": 100, "p95_ms": 110, "spread_ms": 5, "detections": 3, "reference_ratio": 4},
+    **{"hardware": "A", "precision": "float32", "threads": 2, "versions": {}, "note": "", "frames_ms": [99.5, 100]},
+)
+
+
+def scored(missed=0, labels=LABELS, protocol="icdar15", timing=None, **changes):
+    score = evaluate(
+        labels, {image: [] if n < missed else found for n, (image, found) in enumerate(labels.items())}, protocol
+    )
+    return RunRecord(model="<d>", scores={protocol: replace(score, **changes)}, versions={}, timing=timing)
+
+
+def timed(scale="1280x720", **changes):
+    return SpeedRecord("photos", "abc", scale, [replace(SPEED, **changes)])
+
+
+@pytest.fixture
+def gate(tmp_path, command):
+    def run(baseline, candidate, *options):
+        baseline.save(tmp_path / "old/a.json")
+        candidate.save(tmp_path / "new/a.json")
+        return command(
+            "gate", tmp_path / "old/a.json", tmp_path / "new/a.json", "--junit", tmp_path / "j.xml", *options
+        )
+
+    return run
+
+
+def test_hmean_may_fall_half_a_point_and_a_failure_names_the_images(gate, tmp_path):
+    assert gate(scored(), scored(missed=1))[0] == gate(scored(missed=9), scored())[0] == 0
+    assert gate(scored(), scored(missed=3), "--hmean-tolerance", "1")[0] == 0
+    status, out, _ = gate(scored(), scored(missed=3))
+    assert (status, "3 images got worse: img\\_0, img\\_1, img\\_2" in out) == (1, True)
+    case = ElementTree.parse(tmp_path / "j.xml").find("testsuite/testcase")
+    assert (case.get("classname"), case.findtext("failure")) == ("<d>, icdar15", "img_0\nimg_1\nimg_2")
+
+
+@pytest.mark.parametrize(
+    ("baseline", "candidate", "status"),
+    [
+        (timed(), timed(median_ms=125, reference_ratio=5), 1),
+        (timed(), timed(median_ms=170), 0),
+        (timed(), timed(hardware="B", median_ms=50, reference_ratio=5), 1),
+        (timed(reference_ratio=None), timed(median_ms=125), 1),
+        (timed(reference_ratio=None), timed(median_ms=105), 0),
+        (scored(timing=Timing(10, 30, "A", 2)), scored(timing=Timing(8, 30, "A", 2)), 1),
+    ],
+)
+def test_speed_goes_by_the_reference_or_else_by_matching_hardware(gate, baseline, candidate, status):
+    assert gate(baseline, candidate)[0] == status
+
+
+@pytest.mark.parametrize(
+    ("baseline", "candidate", "message"),
+    [
+        (scored(), scored(labels=LABELS | {"extra": []}), "labels differ"),
+        (scored(), scored(protocol="tiou"), "no score under icdar15"),
+        (scored(), scored(hmean=float("nan")), "is nan"),
+        (scored(hmean=None), scored(), "is missing"),
+        (scored(timing=Timing(10, 30, "A", 2)), scored(), "no fps"),
+        (scored(timing=Timing(10, 30, "A", 2)), scored(timing=Timing(10, 30, "B", 2)), "different hardware"),
+        (scored(), timed(), "one is a speed record"),
+        (timed(), timed(scale="640x640"), "different scales"),
+        (timed(), timed(reference_ratio=float("inf")), "is inf"),
+        (timed(), timed(reference_ratio=0), "is 0"),
+        (timed(), timed(hardware="B", reference_ratio=None), "no reference"),
+        (timed(), timed(hardware="B", precision="bfloat16"), "--fp32"),
+    ],
+)
+def test_what_cannot_be_compared_never_passes(gate, tmp_path, baseline, candidate, message):
+    status, _, err = gate(baseline, candidate)
+    assert (status, message in err) == (2, True)
+    assert ElementTree.parse(tmp_path / "j.xml").find("testsuite").get("errors") == "1"
+
+
+def test_folders_are_compared_file_by_file(gate, command, tmp_path):
+    assert gate(timed(), timed(), "--only", "hmean")[0] == 2
+    assert command("gate", tmp_path / "old", tmp_path / "new")[0] == 0
+    scored().save(tmp_path / "old/b.json")
+    assert "no such record" in command("gate", tmp_path / "old", tmp_path / "new")[2]
+    (tmp_path / "new/b.json").write_text(json.dumps([1]))
+    assert command("gate", tmp_path / "old", tmp_path / "new")[0] == 2
+
+
+def test_junit_replaces_no_other_file(gate, tmp_path):
+    (tmp_path / "j.xml").write_text("mine")
+    assert (gate(scored(), scored())[0], (tmp_path / "j.xml").read_text()) == (2, "mine")

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from tdbench.core.speed_record import SpeedRecord
+from tests.support import jpeg
+
+LOGGING = """
+from pathlib import Path
+def note(letter, image):
+    with Path(__file__).with_suffix(".log").open("a") as log:
+        print(letter, *image.shape, file=log)
+def one(image):
+    print("chatter")
+    note("a", image)
+    return [[0, 0, 9, 0, 9, 9]]
+def none(image):
+    note("b", image)
+def broken(image):
+    return 1 / 0
+"""
+
+
+@pytest.fixture
+def photos(folder):
+    return folder("photos", {"wide.jpg": jpeg((320, 180)), "tall.jpg": jpeg((90, 160))})
+
+
+def test_detectors_take_turns_on_the_same_frames_after_warm_up(folder, photos, command, tmp_path):
+    code = folder("code", {"own.py": LOGGING}) / "own.py"
+    options = "--images", photos, "--frames", 6, "--record", tmp_path / "s.json", "--json"
+    status, out, _ = command("speed", f"{code}:one", f"{code}:none", *options)
+    calls = code.with_suffix(".log").read_text().splitlines()
+    assert (status, "".join(call[0] for call in calls)) == (0, "aaabbb" * 3)
+    assert {call[2:] for call in calls} == {"720 1280 3", "1280 720 3"}
+    assert json.loads(out) == json.loads((tmp_path / "s.json").read_text())
+    speeds = SpeedRecord.load(tmp_path / "s.json").speeds
+    assert [(each.detector, each.detections, len(each.frames_ms)) for each in speeds] == [
+        ("own.py:one", 1, 6),
+        ("own.py:none", 0, 6),
+    ]
+    assert command("gate", tmp_path / "s.json", tmp_path / "s.json")[0] == 0
+
+    found = folder("found", {"a.txt": "0,0,9,0,9,9,0,9\n"})
+    command("compare", found, f"own.py:one={found}", "--speed", tmp_path / "s.json", "--out", tmp_path / "o")
+    assert (tmp_path / "o/plots/speed.svg").exists()
+
+
+def test_failures_are_messages(folder, photos, command):
+    code = folder("code", {"own.py": LOGGING}) / "own.py"
+    assert "failed (ZeroDivisionError" in command("speed", f"{code}:broken", "--images", photos)[2]
+    assert "already exists" in command("speed", "rapidocr", "--record", code)[2]
+    assert "more --weights" in command("speed", "rapidocr", "--weights", code)[2]

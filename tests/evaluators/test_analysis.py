@@ -1,0 +1,68 @@
+import pytest
+
+from tdbench import Region, RegionSet
+from tdbench.core.analysis import Kind
+from tdbench.evaluators.analysis import analyse
+from tdbench.evaluators.evaluation import Options
+from tdbench.evaluators.protocols import PROTOCOLS
+from tests.support import arc, rectangle
+
+WORD = rectangle(0, 0, 100, 20)
+CASES = {
+    Kind.CORRECT: ([WORD], [WORD]),
+    Kind.MISSED: ([WORD], []),
+    Kind.BACKGROUND: ([], [WORD]),
+    Kind.DUPLICATE: ([WORD], [WORD, WORD + 1]),
+    Kind.BADLY_FITTED: ([WORD], [rectangle(50, 0, 150, 20)]),
+    Kind.SPLIT: ([WORD], [rectangle(0, 0, 45, 20), rectangle(55, 0, 100, 20)]),
+    Kind.MERGED: ([WORD, rectangle(110, 0, 210, 20)], [rectangle(0, 0, 210, 20)]),
+}
+
+
+def analysed(cases, protocol="icdar15", scores=None, **options):
+    labels = {str(name): [Region(points, "word") for points in case[0]] for name, case in cases.items()}
+    found = {
+        str(name): list(map(lambda points, score: Region(points, score=score), case[1], scores or [None] * 9))
+        for name, case in cases.items()
+    }
+    return analyse(RegionSet(labels), RegionSet(found), [protocol], Options(**options))
+
+
+@pytest.mark.parametrize("kind", list(CASES)[1:])
+def test_each_error_is_named_and_mending_it_gives_a_full_score(kind):
+    analysis = analysed({"good": CASES[Kind.CORRECT], "bad": CASES[kind]})
+    assert [name for name, errors in analysis.errors.items() if any(errors)] == [kind]
+    assert analysis.scores[0].hmean + analysis.errors[kind].gain == pytest.approx(1)
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_every_unmatched_label_has_one_kind(protocol):
+    analysis = analysed(CASES, protocol, scores=[0.9, 0.8])
+    (score,) = analysis.scores
+    assert sum(errors.labels for errors in analysis.errors.values()) == score.gt_care - score.matched
+
+
+def test_two_copies_of_a_poor_box_are_no_split():
+    poor = rectangle(0, 0, 40, 20)
+    (verdict,) = analysed({"a": ([WORD], [poor, poor])}).images.values()
+    assert verdict.detection_kinds == [Kind.BADLY_FITTED, Kind.DUPLICATE]
+
+
+def test_dropped_detections_are_no_errors():
+    analysis = analysed({"a": CASES[Kind.DUPLICATE]}, scores=[0.9, 0.2], min_score=0.5)
+    assert analysis.images["a"].detection_kinds == [Kind.CORRECT]
+
+
+def test_recall_by_shape_measures_along_a_curve():
+    bands = analysed({"straight": ([rectangle(0, 0, 30, 10)],) * 2, "curved": ([arc(2)], [])}).bands
+    found = {measure: [band for band in own if band.labels] for measure, own in bands.items()}
+    assert found == {
+        "height": [("under 16 px", 1, 1), ("16 to 32", 1, 0)],
+        "aspect ratio": [("2 to 4", 1, 1), ("8 or more", 1, 0)],
+        "curvature": [("straight", 1, 1), ("curved", 1, 0)],
+    }
+
+
+def test_hmean_falls_where_the_threshold_passes_the_iou():
+    hmeans = analysed({"a": ([WORD], [rectangle(0, 0, 72, 20)])}).hmean_by_iou
+    assert (hmeans[0.7], hmeans[0.75]) == (1, 0)

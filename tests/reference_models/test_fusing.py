@@ -1,0 +1,70 @@
+import copy
+
+import pytest
+import torch
+from mmengine.registry import init_default_scope
+from mmocr.registry import MODELS
+from torch.nn import functional as F
+
+from tdbench.reference_models.configuration import profile_config
+from tdbench.reference_models.contournet.contour_head import ContourHead
+from tdbench.reference_models.fusing import FusedTwin, fused_twin
+
+IMAGES = torch.randn(2, 3, 64, 96)
+ROIS = torch.tensor([[0, 4, 4, 60, 30], [1, 10, 20, 90, 60.0]])
+
+
+def network(family, profile):
+    init_default_scope("mmocr")
+    config = profile_config(family, profile)
+    config.model.box_head.width = 16
+    model = MODELS.build(config.model).eval()
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.BatchNorm2d):
+            for values in (layer.weight, layer.bias, layer.running_mean, layer.running_var):
+                torch.nn.init.uniform_(values, 0.3, 0.8)
+    return model
+
+
+def outputs(model):
+    features = model.extract_feat(IMAGES)
+    shapes = model.shape_head(features, ROIS)
+    return [*features, *model.rpn(features)[0], *model.box_head(features, ROIS), shapes[0]]
+
+
+@pytest.mark.parametrize("onednn", [True, False])
+@pytest.mark.parametrize("profile", ["lite", "paper"])
+@pytest.mark.parametrize("family", ["atrr", "contournet"])
+@torch.no_grad()
+def test_the_twin_computes_what_the_network_does(family, profile, onednn, monkeypatch):
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: onednn)
+    model = network(family, profile)
+    for plain, fused in zip(outputs(model), outputs(fused_twin(model, torch.float32)), strict=True):
+        assert (plain - fused).abs().max() <= 1e-3 * plain.abs().max()
+
+
+@torch.no_grad()
+def test_the_twin_follows_new_weights_and_survives_copying():
+    layer = torch.nn.Sequential(torch.nn.Conv2d(3, 4, 1), torch.nn.BatchNorm2d(4)).eval()
+    twin = FusedTwin(layer)
+    assert twin.get(torch.float32) is twin.get(torch.float32)
+    twin.get(torch.float32)(IMAGES)
+    layer.load_state_dict({name: value + 1 for name, value in layer.state_dict().items()})
+    for each in (twin, copy.deepcopy(twin)):
+        assert torch.allclose(each.get(torch.float32)(IMAGES), layer(IMAGES), atol=1e-4)
+
+
+def test_training_discards_the_twin():
+    model = network("atrr", "quick")
+    twin = model._twin.get(torch.float32)
+    assert model.train().eval()._twin.get(torch.float32) is not twin
+
+
+@pytest.mark.parametrize("kernels", [[(1, 3), (3, 1)], [(1, 7), (7, 1)], [(3, 3)]])
+def test_the_contour_heads_folded_tail_equals_its_layers(kernels):
+    head = ContourHead(8, 8, 1, {"type": "PyramidRoIAlign", "size": 14, "strides": [8]}, kernels, map_size=48)
+    for weight in head.parameters():
+        torch.nn.init.normal_(weight, std=0.3)
+    features = [torch.randn(2, 8, 8, 12)]
+    texture = F.interpolate(head.trunk(head.pooler(features, ROIS)), 48, mode="bilinear", align_corners=True)
+    assert torch.allclose(head(features, ROIS), torch.cat([each(texture) for each in head.branches], 1), atol=1e-4)
