@@ -22,6 +22,9 @@ def pytest_addoption(parser):
         help="a shell command that runs your copy of the official script for this case, on {gt} and {pred}",
     )
     parser.addoption("--totaltext", nargs=2, metavar=("GT", "PRED"), help="Total-Text's labels, and predictions")
+    parser.addoption("--data", metavar="ROOT", help="holds ICDAR 2015, to time detectors on (default: the sample)")
+    parser.addoption("--weights", action="append", default=[], metavar="NAME=FILE", help="as in atrr-lite=runs/atrr")
+    parser.addoption("--records", metavar="DIR", help="where to save the speed records")
 
 
 def pytest_configure(config):
@@ -37,10 +40,11 @@ def pytest_terminal_summary(terminalreporter, config):
 
 @pytest.fixture
 def report(request, benchmark):
-    def add(**figures):
-        benchmark.extra_info.update(figures)
-        words = ", ".join(f"{name.replace('_', ' ')} {value:.3g}" for name, value in figures.items())
-        request.config.stash[_SUMMARY].append(f"{request.node.name}: {benchmark.stats['median']:.3g} s; {words}")
+    def add(subject=None, **figures):
+        benchmark.extra_info.update({subject: figures} if subject else figures)
+        words = ", ".join(f"{name.replace('_', ' ')} {value:.4g}" for name, value in figures.items())
+        lead = subject or f"{benchmark.stats['median']:.3g} s"
+        request.config.stash[_SUMMARY].append(f"{request.node.name}: {lead}; {words}")
 
     return add
 

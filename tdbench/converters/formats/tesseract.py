@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from tdbench.converters.formats.documents import entry_at
 from tdbench.converters.sources import Source
@@ -23,8 +24,8 @@ def read_tsv(source: Source) -> Iterator[tuple[str, list[Region]]]:
     if not (header := re.match(_HEADER, source.text)):
         raise InputError(f"{source.name}:1: expected Tesseract's header, which starts with level and page_num")
     # Tesseract quotes nothing. Other separators mean that pandas or a spreadsheet saved the table.
-    quote = None if header[1] == "\t" else '"'
-    rows, words = csv.DictReader(io.StringIO(source.text), delimiter=header[1], quotechar=quote), []
+    quoting: Any = csv.QUOTE_NONE if header[1] == "\t" else csv.QUOTE_MINIMAL
+    rows, words = csv.DictReader(io.StringIO(source.text), delimiter=header[1], quoting=quoting), []
     try:
         for row in rows:
             with entry_at(where := f"{source.name}:{rows.line_num}"):
