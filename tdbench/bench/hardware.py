@@ -22,4 +22,4 @@ def describe_cpu() -> str:
     # Virtual machines give several generations one name.
     if not any(map(str.isdigit, name)) and "model" in facts:
         name += f" (family {facts.get('family')}, model {facts['model']})"
-    return f"{name}, {usable_cores()} cores"
+    return f"{name}, {usable_cores()} core{'s' * (usable_cores() > 1)}"

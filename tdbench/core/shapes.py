@@ -95,13 +95,17 @@ def unions(shapes: Shapes, groups: Ints) -> Shapes:
     return joined
 
 
-def grown(outline: Floats, share: float) -> Floats:
-    """The outline moved outwards by `share` of its area over its perimeter, which is about half the text's height."""
-    (shape,) = filled([outline])
-    if not shape.area:
-        return outline
-    wider = shapely.buffer(shape, share * shape.area / shape.length, join_style="mitre", mitre_limit=1.5)
-    return shapely.get_coordinates(max(shapely.get_parts(wider), key=shapely.area).exterior)[:-1]
+def grown(outlines: Sequence[Floats], share: float) -> list[Floats]:
+    """Each outline moved outwards by `share` of its area over its perimeter, which is about half the text's height."""
+    shapes = filled(outlines)
+    areas = shapely.area(shapes)
+    wider = shapely.buffer(shapes, share * ratio(areas, shapely.length(shapes)), join_style="mitre", mitre_limit=1.5)
+    for index in np.flatnonzero(shapely.get_type_id(wider) == shapely.GeometryType.MULTIPOLYGON):
+        wider[index] = max(wider[index].geoms, key=shapely.area)
+    return [
+        shapely.get_coordinates(ring)[:-1] if area else outline
+        for outline, ring, area in zip(outlines, shapely.get_exterior_ring(wider), areas, strict=True)
+    ]
 
 
 def smallest_rectangles(outlines: Outlines | Sequence[Floats]) -> Floats:

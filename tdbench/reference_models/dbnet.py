@@ -12,6 +12,7 @@ from torch import Tensor
 from tdbench.core.shapes import grown
 from tdbench.reference_models.allocator import reuse_freed_memory
 from tdbench.reference_models.precision import layer_type, reduced_precision
+from tdbench.reference_models.winograd import train_with_winograd
 
 
 @MODELS.register_module()
@@ -24,6 +25,7 @@ class PeerDBNet(DBNet):
         for branch in (self.det_head.binarize, self.det_head.threshold):
             branch.register_forward_hook(_in_full_precision)
         self.to(memory_format=torch.channels_last)
+        train_with_winograd(self)
         reuse_freed_memory()
 
     @property
@@ -44,8 +46,8 @@ class PeerDBNet(DBNet):
     def predict(self, inputs: Tensor, data_samples: list[TextDetDataSample]) -> list[TextDetDataSample]:
         samples = super().predict(inputs, data_samples)
         for sample in samples:
-            outlines = (np.reshape(flat, (-1, 2)).astype(float) for flat in sample.pred_instances.polygons)
-            sample.pred_instances.polygons = [grown(each, self.test_cfg["growth"]).ravel() for each in outlines]
+            outlines = [np.reshape(flat, (-1, 2)).astype(float) for flat in sample.pred_instances.polygons]
+            sample.pred_instances.polygons = [each.ravel() for each in grown(outlines, self.test_cfg["growth"])]
         return samples
 
 

@@ -9,6 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils import fuse_conv_bn_weights
 
+from tdbench.reference_models.winograd import PreparedWinograd, is_wide_3x3
+
 Network = TypeVar("Network", bound=nn.Module)
 
 
@@ -53,7 +55,7 @@ def fused_twin(network: Network, dtype: torch.dtype) -> Network:
 def _fused(layer: nn.Module, dtype: torch.dtype) -> nn.Module:
     if isinstance(layer, BasicBlock | Bottleneck):
         return FusedResidualBlock(layer, dtype)
-    if type(layer) is nn.Conv2d and not isinstance(layer.padding, str):
+    if isinstance(layer, nn.Conv2d) and not isinstance(layer.padding, str):
         return FusedConvolution(layer, dtype)
     return CastLinear(layer, dtype) if type(layer) is nn.Linear else fused_twin(layer, dtype)
 
@@ -68,7 +70,8 @@ class FusedConvolution(nn.Module):
         self.norm: nn.BatchNorm2d | None = None
         self.relu = False
         self.by_onednn = self.weight.is_cpu and torch.backends.mkldnn.is_available()
-        self._prepared: tuple[Tensor, Tensor | None] | None = None
+        self.by_winograd = self.weight.is_cpu and dtype == torch.float32 and is_wide_3x3(convolution)
+        self._prepared: Any = None
 
     def absorb(self, follower: nn.Module) -> bool:
         if isinstance(follower, nn.BatchNorm2d):
@@ -78,9 +81,14 @@ class FusedConvolution(nn.Module):
         return isinstance(follower, nn.BatchNorm2d | nn.ReLU)
 
     def forward(self, features: Tensor, shortcut: Tensor | None = None) -> Tensor:
+        if self.by_winograd:
+            self._prepared = self._prepared or PreparedWinograd(*self._folded())
+            return self._finished(self._prepared(features), shortcut)
         features = features.to(self.dtype, memory_format=torch.channels_last)
         if not self.by_onednn:
-            return self._unfused(features, shortcut)
+            padding, stride, dilation, groups = self.geometry
+            self._prepared = self._prepared or self._folded()
+            return self._finished(F.conv2d(features, *self._prepared, stride, padding, dilation, groups), shortcut)
         weight, bias = self._prepared = self._prepared or self._packed_for(features)
         # The operators that torch.compile lowers to, without its compiler and its wait for each new image size.
         activation = "relu" if self.relu else "none"
@@ -90,10 +98,7 @@ class FusedConvolution(nn.Module):
             features, shortcut.to(self.dtype), weight, bias, *self.geometry, "add", None, activation, [], ""
         )
 
-    def _unfused(self, features: Tensor, shortcut: Tensor | None) -> Tensor:
-        padding, stride, dilation, groups = self.geometry
-        self._prepared = self._prepared or self._folded()
-        output = F.conv2d(features, *self._prepared, stride, padding, dilation, groups)
+    def _finished(self, output: Tensor, shortcut: Tensor | None) -> Tensor:
         output = output if shortcut is None else output.add_(shortcut)
         return output.relu_() if self.relu else output
 

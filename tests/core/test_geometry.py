@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import shapely
 
-from tdbench.core.geometry import rasterise, signed_area
-from tdbench.core.shapes import filled, smallest_rectangles
+from tdbench.core.geometry import bounds, rasterise, signed_area
+from tdbench.core.shapes import filled, grown, smallest_rectangles
 from tests.support import rectangle
 
 
@@ -39,3 +39,10 @@ def test_rasterising_agrees_with_point_tests():
 @pytest.mark.parametrize("points", [[(1, 1)], [(0, 0), (2, 2), (4, 4)], [(0, 1), (1, 0), (2, 1), (1, 2), (1, 1)]])
 def test_smallest_rectangle_always_has_four_corners(points):
     assert smallest_rectangles([np.array(points, dtype=float)]).shape == (1, 4, 2)
+
+
+def test_outlines_grow_by_a_share_of_area_over_perimeter():
+    flat, bow_tie = np.array([[0.0, 0], [5, 0]]), np.array([[0.0, 0], [10, 10], [10, 0], [0, 10]])
+    square, same, lobes = grown([rectangle(0, 0, 40, 40), flat, bow_tie], 0.2)
+    assert bounds(square).tolist() == [-2, -2, 42, 42]
+    assert same is flat and len(lobes) > 4

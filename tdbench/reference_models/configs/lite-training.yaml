@@ -16,7 +16,8 @@ optim_wrapper:
   clip_grad: {max_norm: 5, foreach: true}
 default_hooks:
   checkpoint: {seconds: 60, select: true}
-train_cfg: {max_iters: 100000, max_seconds: 1200, warmup_iters: 100}
+# Each validation can take a twentieth of the budget.
+train_cfg: {max_iters: 100000, max_seconds: 1200, warmup_iters: 100, validations: 2}
 train_dataloader:
   batch_size: 4
   num_workers: 0

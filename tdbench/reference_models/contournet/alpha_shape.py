@@ -2,7 +2,9 @@ import numpy as np
 import shapely
 from scipy.spatial import Delaunay
 
-from tdbench.core.regions import Floats
+from tdbench.core.geometry import ratio
+from tdbench.core.regions import Floats, Ints
+from tdbench.core.shapes import Shapes
 
 # As shares of the heat map's side.
 _RADII = (0.08, 0.13, 0.2, 0.3, 0.45)
@@ -10,35 +12,41 @@ _ON_OUTLINE_CELLS = 2
 _CONVEX_ENOUGH = 0.95
 
 
-def fit_alpha_shape(points: Floats, size: int) -> shapely.Polygon | None:
-    """The alpha shape that best traces contour points on a grid of `size` cells, or None if they span no area.
+def fit_alpha_shapes(points: Floats, owners: Ints, count: int, size: int) -> Shapes:
+    """For each of `count` owners, the alpha shape that best traces its contour points on a grid of `size` cells.
 
-    No one alpha serves: too small a radius hollows out thick text, and too large a one fills the bay of
-    curved text. Of several, we take the outline that passes the most points for its length.
+    It is None where they span no area. No one alpha serves: too small a radius hollows out thick text, and too
+    large a one fills the bay of curved text. We take the outline that passes the most points for its length.
     """
-    if len(points) < 3:
-        return None
-    hull = shapely.convex_hull(shapely.multipoints(points))
-    if not isinstance(hull, shapely.Polygon):
-        return None
-    dots = shapely.points(points)
+    dots, shapes = shapely.points(points), np.full(count, None)
+    if len(points):
+        shapes = shapely.convex_hull(shapely.multipoints(dots, indices=owners, out=shapes))
+    shapes[~(shapely.area(shapes) > 0)] = None
+    traced = _traces(shapely.get_exterior_ring(shapes)[owners], dots)
+    shares = ratio(np.bincount(owners, traced, count), np.bincount(owners, minlength=count))
+    for owner in np.flatnonzero((shares < _CONVEX_ENOUGH) & ~shapely.is_missing(shapes)):
+        own = owners == owner
+        candidates = np.array([shapes[owner], *_alpha_shapes(points[own], size)])
+        shares_traced = _traces(shapely.get_exterior_ring(candidates)[:, None], dots[own]).mean(axis=1)
+        shapes[owner] = candidates[(shares_traced**2 / shapely.length(candidates)).argmax()]
+    return shapes
 
-    def traced_share(shape: shapely.Polygon) -> float:
-        ring = shape.exterior
-        shapely.prepare(ring)
-        return float(shapely.dwithin(ring, dots, _ON_OUTLINE_CELLS).mean())
 
-    if traced_share(hull) >= _CONVEX_ENOUGH:
-        return hull
+def _traces(rings: Shapes, dots: Shapes) -> np.ndarray:
+    return shapely.distance(rings, dots) <= _ON_OUTLINE_CELLS
+
+
+def _alpha_shapes(points: Floats, size: int) -> list[shapely.Polygon]:
     corners = points[Delaunay(points).simplices]
     triangles, radii = shapely.polygons(corners), _circumradii(corners)
-    shapes = [hull]
+    shapes, used = [], 0
     for radius in _RADII:
-        if (small := radii <= radius * size).any():
+        if (small := radii <= radius * size).sum() > used:
             pieces = shapely.get_parts(shapely.coverage_union_all(triangles[small]))
             solid = shapely.polygons(shapely.get_exterior_ring(pieces))
             shapes.append(solid[shapely.area(solid).argmax()])
-    return max(shapes, key=lambda shape: traced_share(shape) ** 2 / shape.length)
+            used = small.sum()
+    return shapes
 
 
 def _circumradii(corners: Floats) -> Floats:

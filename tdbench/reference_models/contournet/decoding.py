@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from tdbench.core.regions import Floats
-from tdbench.reference_models.contournet.alpha_shape import fit_alpha_shape
+from tdbench.reference_models.contournet.alpha_shape import fit_alpha_shapes
 
 # The points trace the middle of a band that lies inside the text's edge.
 _GROWTH_CELLS = 0.8
@@ -26,13 +26,11 @@ def rescore_points(heat: Tensor, threshold: float) -> Tensor:
 
 def decode_contours(heat: Tensor, boxes: Tensor, threshold: float) -> list[Floats | None]:
     size = heat.shape[-1]
-    outlines: list[Floats | None] = []
-    for cells, box in zip(rescore_points(heat, threshold).cpu().numpy(), boxes.double().cpu().numpy(), strict=True):
-        shape = fit_alpha_shape(np.argwhere(cells.T).astype(np.float64) + 0.5, size)
-        if shape is None:
-            outlines.append(None)
-            continue
-        grown = shapely.buffer(shape, _GROWTH_CELLS, join_style="mitre", mitre_limit=1.5)
-        points = shapely.get_coordinates(shapely.simplify(grown.exterior, _SIMPLIFY_CELLS))[:-1]
-        outlines.append(box[:2] + points / size * (box[2:] - box[:2]))
-    return outlines
+    owners, *cell = np.nonzero(rescore_points(heat, threshold).mT.cpu().numpy())
+    shapes = fit_alpha_shapes(np.column_stack(cell) + 0.5, owners, len(heat), size)
+    grown = shapely.buffer(shapes, _GROWTH_CELLS, join_style="mitre", mitre_limit=1.5)
+    rings = shapely.simplify(shapely.get_exterior_ring(grown), _SIMPLIFY_CELLS)
+    return [
+        None if ring is None else box[:2] + shapely.get_coordinates(ring)[:-1] / size * (box[2:] - box[:2])
+        for ring, box in zip(rings, boxes.double().cpu().numpy(), strict=True)
+    ]

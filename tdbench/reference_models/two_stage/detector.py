@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from mmocr.structures import TextDetDataSample
 from torch import Tensor
 from torchvision.ops import clip_boxes_to_image, nms
 
+from tdbench.core.regions import Floats
 from tdbench.core.shapes import grown, smallest_rectangles
 from tdbench.reference_models.allocator import reuse_freed_memory
 from tdbench.reference_models.fusing import FusedTwin
@@ -17,6 +19,7 @@ from tdbench.reference_models.precision import layer_type, reduced_precision
 from tdbench.reference_models.two_stage.polygon_nms import polygon_nms
 from tdbench.reference_models.two_stage.pooling import Pyramid
 from tdbench.reference_models.two_stage.targets import BoxSampler, Truth
+from tdbench.reference_models.winograd import train_with_winograd
 
 Samples = list[TextDetDataSample]
 
@@ -63,6 +66,7 @@ class TwoStageTextDetector(BaseTextDetector):
         self.train_cfg, self.test_cfg = train_cfg, test_cfg
         self.bfloat16 = bfloat16
         self.to(memory_format=torch.channels_last)
+        train_with_winograd(self)
         self._twin = FusedTwin(self)
         reuse_freed_memory()
 
@@ -134,17 +138,18 @@ class TwoStageTextDetector(BaseTextDetector):
         boxes, scores = boxes[confident], scores[confident]
         best = nms(boxes, scores, settings["box_nms_iou"])[: settings["max_boxes"]]
 
-        outlines, confidences = [], []
-        height, width = sample.ori_shape[:2]
         found = self.shape_head.predict(features, _as_rois([boxes[best]])) if len(best) else []
-        for outline, score in zip(found, scores[best].tolist(), strict=True):
-            if outline is not None:
-                outline = grown(outline, settings["growth"]) if settings.get("growth") else outline
-                outline = (outline / sample.scale_factor).clip(0, (width, height))
-                outlines.append(smallest_rectangles([outline])[0] if settings["rectangles"] else outline)
-                confidences.append(score)
-        kept = polygon_nms(outlines, np.array(confidences), settings["polygon_nms_iou"])
+        outlined = [outline is not None for outline in found]
+        return self._finish(list(compress(found, outlined)), scores[best].cpu().numpy()[outlined], sample)
+
+    def _finish(self, outlines: list[Floats], scores: np.ndarray, sample: TextDetDataSample) -> InstanceData:
+        settings, (height, width) = self.test_cfg, sample.ori_shape[:2]
+        if outlines:
+            outlines = grown(outlines, settings["growth"]) if settings.get("growth") else outlines
+            outlines = [(outline / sample.scale_factor).clip(0, (width, height)) for outline in outlines]
+            outlines = list(smallest_rectangles(outlines)) if settings["rectangles"] else outlines
+        kept = polygon_nms(outlines, scores, settings["polygon_nms_iou"])
         return InstanceData(
             polygons=[outlines[index].astype(np.float32).ravel() for index in kept],
-            scores=torch.tensor([confidences[index] for index in kept]),
+            scores=torch.from_numpy(scores[kept]),
         )

@@ -10,13 +10,13 @@ from tdbench.core.shapes import filled, iou
 def polygon_nms(outlines: Sequence[Floats], scores: Floats, threshold: float) -> list[int]:
     """Indices of the outlines that no better one overlaps by more than `threshold` IoU, best first."""
     shapes = filled(outlines)
-    tree = shapely.STRtree(shapes)
+    near = np.zeros((len(shapes),) * 2, dtype=bool)
+    near[tuple(shapely.STRtree(shapes).query(shapes))] = True
     waiting, kept = shapely.area(shapes) > 0, []
     for index in np.argsort(-scores, kind="stable").tolist():
         if waiting[index]:
             kept.append(index)
             waiting[index] = False
-            rivals = tree.query(shapes[index])
-            rivals = rivals[waiting[rivals]]
-            waiting[rivals] = iou(shapes[[index]], shapes[rivals]) <= threshold
+            if (rivals := near[index] & waiting).any():
+                waiting[rivals] = iou(shapes[[index]], shapes[rivals]) <= threshold
     return kept
