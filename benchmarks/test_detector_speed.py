@@ -1,0 +1,141 @@
+"""Our detectors beside their peers at 720×1280, and beside the machine's limit."""
+
+import statistics
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+from torch.utils.flop_counter import FlopCounterMode
+
+from tdbench.bench.detectors.catalogue import open_detector
+from tdbench.bench.detectors.interface import Request
+from tdbench.bench.frames import Frames
+from tdbench.bench.speed import measure_speed
+from tdbench.bench.timing import time_frames
+from tdbench.converters.datasets import find_datasets
+from tdbench.reference_models.configuration import build_config
+
+SCALE = (1280, 720)
+RACES = {
+    "contournet-paper": (["contournet-paper"], ["mmocr-maskrcnn"], 12),
+    "atrr-paper": (["atrr-paper"], ["mmocr-textsnake"], 12),
+    "lite": (["contournet-lite", "atrr-lite"], ["mmocr-dbnet", "rapidocr"], 30),
+}
+
+
+@pytest.fixture(scope="module")
+def icdar(pytestconfig, shared):
+    return find_datasets(Path(pytestconfig.getoption("data") or shared / "datasets/sample"))["icdar2015"]
+
+
+@pytest.fixture(scope="module")
+def photos(icdar):
+    return [file.path for file in icdar.test.labels.files.values()]
+
+
+@pytest.fixture
+def request_for(pytestconfig):
+    weights = {
+        name: Path(path) for name, _, path in (each.partition("=") for each in pytestconfig.getoption("weights"))
+    }
+    return lambda name, **settings: Request(name, weights.get(name), SCALE, **settings)
+
+
+@pytest.mark.parametrize("race", RACES)
+def test_against_peers(race, photos, request_for, benchmark, report, pytestconfig):
+    ours, peers, count = RACES[race]
+    requests = [request_for(name, full_precision=fp32) for name in ours for fp32 in (False, True)]
+    frames = Frames.of_files(photos, count, SCALE, "ICDAR 2015")
+    record = benchmark.pedantic(measure_speed, ([*requests, *map(request_for, peers)], frames))
+    if folder := pytestconfig.getoption("records"):
+        record.save(Path(folder, f"{race}.json"))
+    for speed in record.speeds[: len(requests)]:
+        ratios = {f"times {peer.detector}": peer.median_ms / speed.median_ms for peer in record.speeds[len(requests) :]}
+        report(
+            speed.detector, ms=speed.median_ms, percent_after=100 * speed.postprocessing_ms / speed.median_ms, **ratios
+        )
+        assert speed.detections > 0
+
+
+@pytest.mark.parametrize("name", ["contournet-paper", "atrr-paper", "contournet-lite", "atrr-lite"])
+def test_against_the_floor(name, photos, request_for, benchmark, report):
+    detector, frames = open_detector(request_for(name)), Frames.of_files(photos, 6, SCALE, "").load(0, 6)
+    model = detector.detect.model
+    # The counter does not know the fused operators, so it watches the plain network.
+    model.forward = lambda inputs, data_samples, mode: model.predict(inputs, data_samples)
+    with FlopCounterMode(display=False) as counter:
+        time_frames(detector, frames[:1])
+    del model.forward
+    square = torch.rand(2048, 2048).to(model.rpn.conv.weight.device, model.inference_type)
+
+    def product_seconds():
+        started = time.perf_counter()
+        (square @ square)[0, 0].item()
+        return time.perf_counter() - started
+
+    def turns():
+        return [
+            (min(product_seconds() for _ in range(5)), time_frames(detector, [frame])[0].seconds) for frame in frames
+        ]
+
+    time_frames(detector, frames[:2])
+    products, seconds = np.transpose(benchmark.pedantic(turns))
+    peaks, operations = 2 * 2048**3 / products, counter.get_total_flops()
+    report(
+        GFLOP=operations / 1e9,
+        peak_GFLOPs=np.median(peaks) / 1e9,
+        times_the_floor=np.median(seconds * peaks / operations),
+    )
+    assert operations > 1e10
+
+
+@pytest.mark.parametrize("model", ["contournet", "atrr"])
+def test_a_lite_training_step(model, icdar, benchmark, report):
+    from mmengine import ConfigDict
+    from mmengine.dataset import pseudo_collate
+    from mmengine.registry import init_default_scope
+    from mmocr.registry import DATASETS, MODELS
+
+    init_default_scope("mmocr")
+    config = ConfigDict(build_config(model, "lite", icdar))
+    network, images = MODELS.build(config.model).train(), DATASETS.build(config.train_dataloader.dataset)
+    size, calls = config.train_dataloader.batch_size, []
+    layers = [network.backbone, network.neck, network.rpn, network.box_head, network.shape_head]
+    for part in layers:
+        part.register_forward_pre_hook(lambda *_: calls.append(-time.perf_counter()))
+        part.register_forward_hook(lambda *_: calls.append(time.perf_counter()))
+
+    def step(number):
+        calls.clear()
+        started = time.perf_counter()
+        batch = pseudo_collate([images[(number * size + place) % len(images)] for place in range(size)])
+        loss = sum(network(**network.data_preprocessor(batch, True), mode="loss").values())
+        calls.append(-time.perf_counter())
+        loss.backward()
+        calls.append(ended := time.perf_counter())
+        return (ended - started) / sum(calls) - 1
+
+    first_pass = [step(number) for number in range(12)]
+    cached = benchmark.pedantic(lambda: [step(number) for number in range(12)])
+    report(percent_added=100 * statistics.median(cached), with_decoding=100 * statistics.median(first_pass[2:]))
+    assert min(cached) > 0
+
+
+def test_memory_over_a_thousand_sizes(photos, benchmark, report):
+    detector, random = open_detector(Request("contournet-lite", scale=(640, 640))), np.random.default_rng(0)
+    photo, peaks = Image.open(photos[0]).convert("RGB"), []
+
+    def resident_mb():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+
+    def detect_all():
+        for _ in range(1000):
+            detector.detect(np.array(photo.resize(random.integers(200, 1400, 2).tolist(), Image.Resampling.NEAREST)))
+            peaks.append(resident_mb())
+
+    benchmark.pedantic(detect_all)
+    report(**{f"MB_by_{count}": max(peaks[:count]) for count in (100, 250, 500, 1000)})
+    assert len(peaks) == 1000
