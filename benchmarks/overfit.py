@@ -18,11 +18,10 @@ from tqdm import tqdm
 from tdbench import RegionSet, evaluate
 from tdbench.bench.hardware import describe_device
 from tdbench.converters.datasets import Split, find_datasets
-from tdbench.converters.images import with_sizes
+from tdbench.converters.images import load_bgr, with_sizes
 from tdbench.converters.writers import write_regions
 from tdbench.core.files import write_text
 from tdbench.reference_models.configuration import build_config
-from tdbench.reference_models.data.pixels import read_bgr
 from tdbench.reference_models.inference import Inferencer
 from tdbench.reference_models.training import train
 
@@ -87,7 +86,7 @@ def main() -> None:
     with tqdm(total=options.steps) as bar:
         effort = train(config, options.out, lambda share: bar.update(round(share * bar.total) - bar.n))
     detector = Inferencer(Config(config), options.out / "weights.pth")
-    predictions = {image: detector(read_bgr(file.path)) for image, file in labels.files.items()}
+    predictions = {image: detector(load_bgr(file.path)) for image, file in labels.files.items()}
     scores = [evaluate(labels, predictions, name) for name in (config["test_evaluator"]["protocol"], "icdar15")]
     record = {
         "model": options.model,

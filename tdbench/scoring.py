@@ -12,6 +12,7 @@ from tdbench.core.errors import InputError
 from tdbench.core.regions import Region, RegionSet, as_pairs
 from tdbench.core.score import Score
 from tdbench.evaluators.evaluation import MinScore, Options, score_regions
+from tdbench.evaluators.protocols import given_thresholds
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -61,7 +62,7 @@ def evaluate_all(
         # Two single files are about the same image, whatever they are called.
         renamed = dict(zip(labels.regions, predictions.regions.values(), strict=True))
         predictions = replace(predictions, regions=renamed)
-    thresholds = {key: value for key, value in {"tr": tr, "tp": tp, "iou": iou}.items() if value is not None}
+    thresholds = given_thresholds(tr=tr, tp=tp, iou=iou)
     protocols = [protocols] if isinstance(protocols, str) else protocols
     scores = score_regions(labels, predictions, protocols, Options(thresholds, min_score, curve, hints=True))
     return {score.protocol: score for score in scores}

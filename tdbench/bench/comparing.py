@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tdbench.converters.images import load_thumbnail
+from tdbench.converters.images import load_thumbnail, save_jpeg
 from tdbench.core.errors import InputError
-from tdbench.core.files import PREDICTIONS, staged
+from tdbench.core.files import PREDICTIONS
 from tdbench.core.record import RECORD, RunRecord
 from tdbench.core.speed_record import SpeedRecord
 from tdbench.reports.comparison import Comparison, Pace
@@ -72,8 +72,7 @@ def write_thumbnails(comparison: Comparison, out: Path) -> tuple[dict[str, Thumb
             warnings.append(str(error))
             return
         thumbnails[name] = Thumbnail(f"images/{number}.jpg", size)
-        with staged(out / thumbnails[name].link) as draft:
-            image.save(draft, quality=85)
+        save_jpeg(image, out / thumbnails[name].link, quality=80)
 
     names = [name for name in shown_images(comparison) if name in files]
     with ThreadPoolExecutor() as pool:

@@ -1,6 +1,5 @@
 """The images that detectors are timed on."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -34,13 +33,15 @@ class Frames:
     def generated(cls, count: int, scale: Scale | None) -> "Frames":
         from tdbench.bench.scenes import SIZE, draw_scene
 
-        random, images = np.random.default_rng(0), []
+        random, images, words = np.random.default_rng(0), [], []
         for _ in range(count):
             images.append(Image.new("RGB", (round(SIZE * 16 / 9), SIZE)))
             for left in (0, SIZE):
-                images[-1].paste(draw_scene(random)[0], (left, 0))
-        digest = fingerprint_json([hashlib.sha256(image.tobytes()).hexdigest() for image in images])
-        return cls(images, scale, "generated scenes", digest)
+                scene, regions = draw_scene(random)
+                images[-1].paste(scene, (left, 0))
+                words += [region.text for region in regions]
+        # Not of the pixels, whose last bits differ between processors.
+        return cls(images, scale, "generated scenes", fingerprint_json(words))
 
     @property
     def scale_name(self) -> str:

@@ -103,6 +103,8 @@ def _compare_speeds(old: SpeedRecord, new: SpeedRecord, tolerance: float) -> Ite
         after = new.speeds[0] if len(old.speeds) == len(new.speeds) == 1 else candidates.get(name)
         if after is None:
             raise InputError(f"the candidate has no timing of {name}")
+        if before.batch != after.batch:
+            raise InputError(f"{name} was timed in batches of {before.batch} and of {after.batch}")
         times = [_figure(speed.median_ms, f"the time of {name}") for speed in (before, after)]
         same_machine = (before.hardware, before.threads) == (after.hardware, after.threads)
         if before.reference_ratio is None or after.reference_ratio is None:

@@ -11,10 +11,10 @@ import numpy as np
 from tdbench.bench.detectors.interface import Detector
 from tdbench.bench.progress import progress_bar
 from tdbench.converters.drawing import DETECTION_COLOUR, draw_outlines
-from tdbench.converters.images import load_image
+from tdbench.converters.images import load_image, save_jpeg
 from tdbench.converters.writers import write_regions
 from tdbench.core.errors import InputError
-from tdbench.core.files import OWNER_MARK, PREDICTIONS, claim_folder, require_same_identity, staged, write_text
+from tdbench.core.files import OWNER_MARK, PREDICTIONS, claim_folder, require_same_identity, write_text
 from tdbench.core.fingerprint import fingerprint_file
 from tdbench.core.regions import Region, RegionSet
 from tdbench.core.version import VERSION
@@ -27,7 +27,7 @@ def predict_folder(name: str, detector: Detector, images: Mapping[str, Path], ou
     versions = {"tdbench": VERSION} | detector.versions
     identity = {"detector": name, "fingerprint": detector.fingerprint, "precision": detector.precision, **versions}
     predictions = RegionSet({})
-    with claim_folder(out):
+    with claim_folder(out, "a detector's predictions"):
         require_same_identity(out, identity)
         # Its presence says that the run is whole.
         (out / PREDICTIONS).unlink(missing_ok=True)
@@ -64,8 +64,7 @@ def _predict(detector: Detector, path: Path, name: str, out: Path, draw: bool) -
         write_text(saved, json.dumps([digest, [[each.points.tolist(), each.text, each.score] for each in regions]]))
     if draw:
         draw_outlines(image, regions, DETECTION_COLOUR)
-        with staged(overlay) as draft:
-            image.save(draft, quality=90, subsampling=0)
+        save_jpeg(image, overlay)
     return regions
 
 

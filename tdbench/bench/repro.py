@@ -15,6 +15,8 @@ from tdbench.bench.workers import work_through
 from tdbench.core.record import RECORD, TrainingRecord
 from tdbench.core.speed_record import SpeedRecord
 from tdbench.reference_models.checkpoints import CHECKPOINT, WEIGHTS
+from tdbench.reference_models.configuration import pretrained_parts
+from tdbench.reference_models.imagenet import fetch_imagenet
 from tdbench.reports.papers import PaperRow
 from tdbench.reports.results import PEER_SPEEDS, RUNS_FOLDER, FinishedRun, RowResult
 
@@ -37,6 +39,9 @@ def carry_out(plan: Plan, out: Path, jobs: int) -> dict[str, str]:
     """Train, score and time whatever is not finished. Returns why each failed run failed, by name."""
     parent, cores = out / RUNS_FOLDER, torch.get_num_threads()
     unfinished = [run for run in plan.runs if run_state(run, out) != "finished"]
+    # Here, so that an unreachable hub is reported once and not by every run.
+    for source in {part["imagenet"] for run in unfinished for part in pretrained_parts(run.config)}:
+        fetch_imagenet(source)
     jobs = max(min(jobs, len(unfinished)), 1)
     failures = work_through(train_and_score, unfinished, parent, jobs, max(cores // jobs, 1), "Training")
     scored = [run for run in plan.runs if run.name not in failures]

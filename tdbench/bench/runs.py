@@ -15,11 +15,11 @@ from tdbench.bench.detectors.interface import Detector
 from tdbench.bench.hardware import describe_device
 from tdbench.bench.timing import FRAMES, WARM_UP_FRAMES, evenly_spaced, time_frames
 from tdbench.converters.datasets import Dataset
-from tdbench.converters.drawing import DETECTION_COLOUR, draw_outlines
-from tdbench.converters.images import load_image
+from tdbench.converters.drawing import write_samples
+from tdbench.converters.images import load_bgr, require_readable
 from tdbench.converters.writers import write_regions
 from tdbench.core.errors import InputError
-from tdbench.core.files import PREDICTIONS, claim_folder, require_same_identity, staged
+from tdbench.core.files import IDENTITY, PREDICTIONS, claim_folder, require_same_identity
 from tdbench.core.fingerprint import fingerprint_json
 from tdbench.core.record import GENERATED, RECORD, DataSummary, Timing, Training, TrainingRecord
 from tdbench.core.regions import RegionSet
@@ -28,12 +28,11 @@ from tdbench.evaluators.evaluation import score_regions
 from tdbench.evaluators.sizes import score_by_size
 from tdbench.reference_models.checkpoints import WEIGHTS
 from tdbench.reference_models.configuration import Recipe, build_config, without_paths
-from tdbench.reference_models.data.pixels import read_bgr
 from tdbench.reference_models.hooks import with_min_score
 from tdbench.reference_models.training import train
 
+_PURPOSE = "a training run"
 _SAMPLES = 4
-_SAMPLE_SIDE = 640
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,10 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
         barrier()
         train(run.config, folder)
         return
-    with claim_folder(folder):
+    with claim_folder(folder, _PURPOSE):
+        if not (folder / IDENTITY).exists():
+            # Now, since mending an image later would make it another run.
+            require_readable(run.dataset.image_paths())
         require_same_identity(folder, run.identity)
         barrier()
         if (folder / RECORD).exists():
@@ -88,9 +90,9 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
         effort = train(run.config, folder, on_progress)
         labels, data = run.dataset.test.labels, run.dataset
         detect = _trained_detector(run, folder, effort.min_score).detect
-        predictions = RegionSet({image: detect(read_bgr(file.path)) for image, file in labels.files.items()})
+        predictions = RegionSet({image: detect(load_bgr(file.path)) for image, file in labels.files.items()})
         write_regions(predictions, folder / PREDICTIONS, "icdar")
-        _draw_samples(labels, predictions, folder)
+        write_samples(evenly_spaced(list(labels.files), _SAMPLES), labels, predictions, folder)
         record = TrainingRecord(
             model=run.model,
             profile=run.recipe.profile,
@@ -113,8 +115,8 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
                 processes=get_world_size(),
                 weights_step=effort.weights_step,
                 min_score=effort.min_score,
-                losses=effort.losses,
-                validations=effort.validations,
+                losses=effort.history.losses,
+                validations=effort.history.validations,
             ),
             scores={score.protocol: score for score in score_regions(labels, predictions, run.protocols)},
             scores_by_size={name: score_by_size(labels, predictions, name) for name in run.protocols},
@@ -126,32 +128,22 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
 
 def with_timing(run: Run, folder: Path) -> TrainingRecord:
     """A scored run's record, timed now unless it was already. Call it when nothing else is running."""
-    record = TrainingRecord.load(folder / RECORD)
-    if record.timing is None:
-        files = evenly_spaced(list(run.dataset.test.labels.files.values()), FRAMES)
-        frames = [read_bgr(file.path)[..., ::-1] for file in files]
-        detector = _trained_detector(run, folder, record.training.min_score)
-        times = time_frames(detector, frames[:WARM_UP_FRAMES] + frames)[-len(frames) :]
-        fps, network_fps = (
-            1 / median(each.seconds for each in times),
-            1 / median(each.stages[1] for each in times if each.stages),
-        )
-        record = replace(
-            record, timing=Timing(fps, len(frames), describe_device(), torch.get_num_threads(), network_fps)
-        )
-        record.save(folder / RECORD)
+    with claim_folder(folder, _PURPOSE):
+        record = TrainingRecord.load(folder / RECORD)
+        if record.timing is None:
+            record = replace(record, timing=_timing(run, _trained_detector(run, folder, record.training.min_score)))
+            record.save(folder / RECORD)
     return record
+
+
+def _timing(run: Run, detector: Detector) -> Timing:
+    frames = [
+        load_bgr(file.path)[..., ::-1] for file in evenly_spaced(list(run.dataset.test.labels.files.values()), FRAMES)
+    ]
+    times = time_frames(detector, frames[:WARM_UP_FRAMES] + frames)[-len(frames) :]
+    whole, network = median(each.seconds for each in times), median(each.stages[1] for each in times if each.stages)
+    return Timing(1 / whole, len(frames), describe_device(), torch.get_num_threads(), 1 / network)
 
 
 def _trained_detector(run: Run, folder: Path, min_score: float | None) -> Detector:
     return as_detector(with_min_score(run.config, min_score), folder / WEIGHTS)
-
-
-def _draw_samples(labels: RegionSet, predictions: RegionSet, folder: Path) -> None:
-    for number, name in enumerate(evenly_spaced(list(labels.files), _SAMPLES), start=1):
-        image = load_image(labels.files[name].path)
-        draw_outlines(image, labels.regions[name])
-        draw_outlines(image, predictions.regions[name], DETECTION_COLOUR)
-        image.thumbnail((_SAMPLE_SIDE, _SAMPLE_SIDE))
-        with staged(folder / f"sample-{number}.jpg") as draft:
-            image.save(draft, quality=85, subsampling=0)

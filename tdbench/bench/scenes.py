@@ -4,15 +4,16 @@ import string
 from functools import cache
 from pathlib import Path
 
-import cv2
 import matplotlib
 import numpy as np
 import shapely
 from filelock import FileLock
 from PIL import Image, ImageDraw, ImageFont
 from platformdirs import user_cache_path
+from scipy.ndimage import map_coordinates
 
 from tdbench.converters.datasets import Dataset, in_mmocr_layout
+from tdbench.converters.images import save_jpeg
 from tdbench.converters.writers import write_regions
 from tdbench.core.files import staged
 from tdbench.core.fingerprint import fingerprint_json
@@ -45,7 +46,7 @@ def _write_split(folder: Path, split: str, count: int, random: np.random.Generat
         name = f"{split}_{index:04}"
         image, labels.regions[name] = draw_scene(random)
         labels.files[name] = ImageFile(folder / split / f"{name}.jpg", image.size)
-        image.save(labels.files[name].path, quality=92)
+        save_jpeg(image, labels.files[name].path)
     write_regions(labels, folder / f"textdet_{split}.json", "mmocr")
 
 
@@ -128,5 +129,5 @@ def _bent_word(text: str, random: np.random.Generator) -> tuple[Image.Image, Flo
         np.angle(spoke) * radius + (width - 1) / 2,
         (1 - abs(spoke)) * radius + (height - 1) / 2,
     )
-    ink = cv2.remap(np.asarray(strip), source_x.astype(np.float32), source_y.astype(np.float32), cv2.INTER_LINEAR)
+    ink = map_coordinates(np.asarray(strip), [source_y, source_x], order=1)
     return Image.fromarray(ink), np.column_stack([outline.real, outline.imag])

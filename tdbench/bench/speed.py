@@ -27,7 +27,7 @@ from tdbench.core.errors import InputError
 from tdbench.core.speed_record import Speed, SpeedRecord
 from tdbench.core.version import VERSION
 
-_FRAMES_A_TURN = 3
+_CALLS_A_TURN = 3
 # Idle thread pools spin for a while, and would slow whoever comes next.
 _SETTLING_SECONDS = 0.15
 
@@ -35,7 +35,7 @@ _detector: Detector
 """In a worker, the one that it holds."""
 
 
-def measure_speed(requests: Sequence[Request], frames: Frames) -> SpeedRecord:
+def measure_speed(requests: Sequence[Request], frames: Frames, batch: int = 1) -> SpeedRecord:
     for request in requests:
         check_request(request)
     names = _distinct([request.label for request in requests])
@@ -43,17 +43,17 @@ def measure_speed(requests: Sequence[Request], frames: Frames) -> SpeedRecord:
         workers = [stack.enter_context(_Worker(name)) for name in ("the reference workload", *names)]
         for worker, subject in zip(workers, (None, *requests), strict=True):
             worker.call(_open, subject)
-            worker.call(_time, frames.load(0, WARM_UP_FRAMES))
+            worker.call(_time, frames.load(0, WARM_UP_FRAMES * batch), batch)
         turns: list[list[list[FrameTime]]] = [[] for _ in workers]
         with progress_bar("Timing", len(frames)) as bar:
-            for start in range(0, len(frames), _FRAMES_A_TURN):
-                images = frames.load(start, _FRAMES_A_TURN)
+            for start in range(0, len(frames), _CALLS_A_TURN * batch):
+                images = frames.load(start, _CALLS_A_TURN * batch)
                 for worker, own in zip(workers, turns, strict=True):
                     time.sleep(_SETTLING_SECONDS)
-                    own.append(worker.call(_time, images))
+                    own.append(worker.call(_time, images, batch))
                 bar.update(len(images))
         speeds = [
-            _summary(worker.name, own, turns[0], worker.call(_facts))
+            _summary(worker.name, own, turns[0], worker.call(_facts, batch))
             for worker, own in zip(workers[1:], turns[1:], strict=True)
         ]
     return SpeedRecord(frames.title, frames.fingerprint, frames.scale_name, speeds)
@@ -115,17 +115,18 @@ def _open(request: Request | None) -> None:
     _detector = open_detector(request) if request else reference_workload()
 
 
-def _time(frames: list[Pixels]) -> list[FrameTime]:
-    return time_frames(_detector, frames)
+def _time(frames: list[Pixels], batch: int) -> list[FrameTime]:
+    return time_frames(_detector, frames, batch)
 
 
-def _facts() -> dict[str, Any]:
+def _facts(batch: int) -> dict[str, Any]:
     return {
         "gpu": _detector.gpu,
         "precision": _detector.precision,
         "threads": _detector.threads or usable_cores(),
         "versions": {"tdbench": VERSION, "python": sys.version.split()[0], "numpy": np.__version__}
         | _detector.versions,
+        "batch": batch if _detector.detect_batch else 1,
         "note": _detector.note,
         "peak_memory_mb": _peak_memory_mb(),
         "peak_gpu_memory_mb": sys.modules["torch"].cuda.max_memory_allocated() // 10**6 if _detector.gpu else None,

@@ -13,6 +13,7 @@ from tdbench.core.errors import InputError
 from tdbench.core.files import claim_folder
 from tdbench.core.regions import RegionSet
 from tdbench.evaluators.evaluation import Options
+from tdbench.evaluators.protocols import given_thresholds
 from tdbench.scoring import load_labels, load_predictions
 
 
@@ -29,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from tdbench.bench.comparing import find_paces, name_predictions, write_thumbnails
     from tdbench.converters.images import attach_images
-    from tdbench.reports.compare_report import write_comparison
+    from tdbench.reports.compare_report import clear_comparison, write_comparison
     from tdbench.reports.comparison import Comparison, Entrant
 
     paths, labels = name_predictions(options.pred), load_labels(options.gt, options.gt_format, options.images)
@@ -39,7 +40,8 @@ def run(options: Namespace) -> int:
     if options.images and (absent := len(labels.regions) - len(shown.files)):
         warnings.append(f"{absent} of {len(labels.regions)} images are not in {options.images}, and get outlines alone")
     comparison = Comparison(entrants[0].analysis.scores[0].edition or options.gt.resolve().name, shown, entrants)
-    with claim_folder(options.out):
+    with claim_folder(options.out, "a comparison"):
+        clear_comparison(options.out)
         thumbnails, unreadable = write_thumbnails(comparison, options.out)
         write_comparison(comparison, thumbnails, options.out)
     warn(warnings + unreadable)
@@ -53,7 +55,7 @@ def run(options: Namespace) -> int:
 def _analyse(name: str, path: Path, labels: RegionSet, options: Namespace) -> Analysis:
     from tdbench.evaluators.analysis import analyse
 
-    thresholds = {key: value for key in ("tr", "tp", "iou") if (value := getattr(options, key)) is not None}
+    thresholds = given_thresholds(tr=options.tr, tp=options.tp, iou=options.iou)
     try:
         predictions = load_predictions(path, labels, options.pred_format, options.yx, options.images, options.coco)
         analysis = analyse(

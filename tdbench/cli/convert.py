@@ -8,8 +8,9 @@ from pathlib import Path
 
 from tdbench.cli.messages import inform, warn
 from tdbench.converters.context import Context
+from tdbench.converters.format_table import FORMATS
 from tdbench.converters.pair_rules import PAIR_RULES, assess_pairing, pair_labels
-from tdbench.converters.readers import FORMATS, read_regions
+from tdbench.converters.readers import read_regions
 from tdbench.converters.writers import WRITERS, write_regions
 from tdbench.core.errors import InputError
 from tdbench.core.files import require_unused

@@ -4,13 +4,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tdbench.core.record import PROFILES
+
 if TYPE_CHECKING:
     from tdbench.reference_models.configuration import Recipe
 
 
 def add_recipe_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--data", type=Path, metavar="ROOT", help="where the data sets are (default: generated scenes)")
-    parser.add_argument("--profile", choices=("quick", "lite", "paper"), default="quick", help="default: quick")
+    parser.add_argument("--profile", choices=PROFILES, default="quick", help="default: quick")
     parser.add_argument("--steps", type=int, metavar="N", help="train for N steps instead of the profile's budget")
     parser.add_argument("--minutes", type=float, metavar="N", help="train for N minutes instead")
     parser.add_argument("--seed", type=int, default=0)

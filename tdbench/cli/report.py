@@ -17,12 +17,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from tdbench.reports.papers import select_rows
-    from tdbench.reports.repro_report import write_report, write_results_page
+    from tdbench.reports.repro_report import TABLES_REPORT, write_report, write_results_page
     from tdbench.reports.results import RUNS_FOLDER, with_peer_speeds
     from tdbench.reports.stored_runs import assign_runs, copy_for_report, find_peer_speeds, find_runs
 
     rows, runs = select_rows(options.tables), find_runs(options.folders)
-    with claim_folder(options.out):
+    with claim_folder(options.out, TABLES_REPORT):
         copies = [copy_for_report(each, options.out / RUNS_FOLDER) for each in runs]
         results = with_peer_speeds(assign_runs(rows, copies), find_peer_speeds(options.folders))
         write_report(results, [f"Built from {len(runs)} stored runs."], options.out)

@@ -42,7 +42,7 @@ def run(options: Namespace) -> int:
 
     from tdbench.bench.plan import make_plan
     from tdbench.bench.repro import carry_out, collect_results, default_jobs, time_peers
-    from tdbench.reports.repro_report import write_report
+    from tdbench.reports.repro_report import TABLES_REPORT, write_report
     from tdbench.reports.results import distinct_runs, with_peer_speeds
 
     datasets, notes = _gather_data(options.data)
@@ -55,7 +55,7 @@ def run(options: Namespace) -> int:
         print(_describe(plan, options.out))
         return 0
     inform(_describe(plan, options.out))
-    with claim_folder(options.out):
+    with claim_folder(options.out, TABLES_REPORT):
         failures = carry_out(plan, options.out, options.jobs or default_jobs(recipe.profile))
         results = with_peer_speeds(
             collect_results(rows, plan, options.out, failures), time_peers(rows, plan, options.out)

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from tdbench.bench.detectors.catalogue import NAMES, needs_weights, open_detector
+from tdbench.bench.detectors.catalogue import adapter_of, describe_names, needs_weights, open_detector
 from tdbench.bench.detectors.interface import Request
 from tdbench.cli.detector_options import add_detector_arguments, find_images
 from tdbench.cli.messages import warn
@@ -16,7 +16,7 @@ from tdbench.core.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("detector", metavar="DETECTOR", help=NAMES)
+    parser.add_argument("detector", metavar="DETECTOR", help=describe_names())
     parser.add_argument("images", type=Path, metavar="IMAGES", help="a folder, or one image")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
     parser.add_argument("--weights", type=Path, metavar="FILE", help="for our models and MMOCR's")
@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
     name, images = options.detector, find_images(options.images)
     if needs_weights(name) and not options.weights:
         raise InputError(f"{name} needs --weights; `tdbench train` makes them for our models")
-    if options.scale and not (needs_weights(name) or Path(name).is_dir()):
+    if options.scale and not adapter_of(name).in_mmocr:
         raise InputError("--scale applies only to our models and MMOCR's")
     request = Request(name, options.weights, options.scale, options.fp32)
     with redirect_stdout(sys.stderr):

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tdbench.converters.readers import FORMATS
+from tdbench.converters.format_table import FORMATS
 from tdbench.evaluators.evaluation import MinScore
 from tdbench.evaluators.protocols import PROTOCOLS
 

@@ -6,7 +6,7 @@ tdbench speed runs/contournet rapidocr --images photos/ --record speed.json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tdbench.bench.detectors.catalogue import NAMES, needs_weights
+from tdbench.bench.detectors.catalogue import describe_names, needs_weights
 from tdbench.bench.detectors.interface import Request
 from tdbench.bench.timing import FRAMES
 from tdbench.cli.detector_options import add_detector_arguments, find_images
@@ -16,10 +16,11 @@ from tdbench.core.files import require_replaceable
 from tdbench.core.speed_record import SpeedRecord
 
 _MOST_FRAMES = 10_000
+_LARGEST_BATCH = 256
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("detectors", nargs="+", metavar="DETECTOR", help=NAMES)
+    parser.add_argument("detectors", nargs="+", metavar="DETECTOR", help=describe_names())
     parser.add_argument("--images", type=Path, metavar="DIR", help="default: generated scenes")
     parser.add_argument(
         "--weights",
@@ -31,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_detector_arguments(parser, "1280x720")
     parser.add_argument("--frames", type=int, default=FRAMES, metavar="N", help=f"how many to time (default: {FRAMES})")
+    parser.add_argument("--batch", type=int, default=1, metavar="N", help="images a call, for our models and MMOCR's")
     parser.add_argument("--record", type=Path, metavar="FILE", help="write a speed record, for `gate` and `compare`")
     parser.add_argument("--json", action="store_true", help="print that record")
 
@@ -42,6 +44,8 @@ def run(options: Namespace) -> int:
 
     if not 0 < options.frames <= _MOST_FRAMES:
         raise InputError(f"--frames must be from 1 to {_MOST_FRAMES:,}")
+    if not 0 < options.batch <= _LARGEST_BATCH or options.frames % options.batch:
+        raise InputError(f"--batch must be from 1 to {_LARGEST_BATCH}, and divide --frames, which is {options.frames}")
     if len(options.weights) > sum(map(needs_weights, options.detectors)):
         raise InputError("there are more --weights than detectors that take them")
     weights = iter(options.weights)
@@ -57,7 +61,7 @@ def run(options: Namespace) -> int:
     else:
         warn(["timing on generated scenes; pass --images for photographs"])
         frames = Frames.generated(options.frames, options.scale)
-    record = measure_speed(requests, frames)
+    record = measure_speed(requests, frames, options.batch)
     if options.record:
         record.save(options.record)
     print(record.as_json().rstrip() if options.json else speed_table(record))

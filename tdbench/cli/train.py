@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from tdbench.cli.messages import inform, warn
 from tdbench.cli.recipe_options import add_recipe_arguments, read_recipe
 from tdbench.core.errors import InputError, look_up
-from tdbench.core.files import claim_folder
 
 if TYPE_CHECKING:
     from tdbench.converters.datasets import Dataset
@@ -58,8 +57,7 @@ def run(options: Namespace) -> int:
         with progress_bar("Training", 1) as bar:
             train_and_score(planned, options.out, lambda share: bar.update(share - bar.n))
             bar.update(1 - bar.n)
-    with claim_folder(options.out):
-        record = with_timing(planned, options.out)
+    record = with_timing(planned, options.out)
     for score in record.scores.values():
         warn(score.warnings)
         print(score)

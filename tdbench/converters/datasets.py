@@ -70,6 +70,9 @@ class Dataset:
     def title(self) -> str:
         return self.public.title if self.public else "generated scenes" if self.name == GENERATED else self.name
 
+    def image_paths(self) -> list[Path]:
+        return [file.path for split in (self.train, self.test) for file in split.labels.files.values()]
+
     def unusable(self) -> str | None:
         """Why no model can be trained and scored on this copy, if so."""
         for name, split in (("training", self.train), ("test", self.test)):

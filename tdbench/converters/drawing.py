@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from tdbench.converters.contours import contour_labels
-from tdbench.converters.images import load_image
+from tdbench.converters.images import load_image, save_jpeg
 from tdbench.converters.pairing import to_pairs
 from tdbench.core.files import staged
 from tdbench.core.geometry import bounds
@@ -18,6 +18,7 @@ DETECTION_COLOUR = "#ff2d95"
 _IGNORED_COLOUR = "#9e9e9e"
 _PAIR_COLOUR = "#ffea00"
 _CONTOUR_COLOUR = "#00b0ff"
+_SAMPLE_SIDE = 640
 
 
 def write_drawings(labels: RegionSet, paired: RegionSet | None, folder: Path) -> None:
@@ -30,7 +31,16 @@ def write_drawings(labels: RegionSet, paired: RegionSet | None, folder: Path) ->
             draw_outlines(image, labels.regions[name])
             if paired:
                 draw_pairs(image, [region for region in paired.regions[name] if not region.ignored])
-            image.save(draft / f"{name}.jpg", quality=92, subsampling=0)
+            save_jpeg(image, draft / f"{name}.jpg")
+
+
+def write_samples(names: Iterable[str], labels: RegionSet, predictions: RegionSet, folder: Path) -> None:
+    for number, name in enumerate(names, start=1):
+        image = load_image(labels.files[name].path)
+        draw_outlines(image, labels.regions[name])
+        draw_outlines(image, predictions.regions[name], DETECTION_COLOUR)
+        image.thumbnail((_SAMPLE_SIDE, _SAMPLE_SIDE))
+        save_jpeg(image, folder / f"sample-{number}.jpg")
 
 
 def _pen_width(image: Image.Image) -> int:

@@ -1,6 +1,9 @@
 """Image files. Labels refer to stored pixels, so EXIF rotation is never applied."""
 
-from collections.abc import Iterator
+import io
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import compress
@@ -14,10 +17,13 @@ from PIL import ExifTags, Image
 
 from tdbench.converters.sources import IMAGE_SUFFIXES, image_id
 from tdbench.core.errors import InputError
+from tdbench.core.files import write_bytes
 from tdbench.core.names import match_names
 from tdbench.core.regions import Floats, ImageFile, RegionSet
 
 Pixels = NDArray[np.uint8]
+
+_NAMED_FAULTS = 10
 
 # For each EXIF orientation: whether showing it upright swaps the axes, and mirrors the stored x and y.
 _TURNS = {2: (0, 1, 0), 3: (0, 1, 1), 4: (0, 0, 1), 5: (1, 0, 0), 6: (1, 0, 1), 7: (1, 1, 1), 8: (1, 1, 0)}
@@ -45,7 +51,7 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     try:
         with Image.open(path) as image:
             yield _as_stored(image) if image.format == "TIFF" else image
-    except (OSError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise InputError(f"{path}: cannot read the image ({error})") from None
 
 
@@ -60,6 +66,25 @@ def _as_stored(tiff: Image.Image) -> Image.Image:
 def load_image(path: Path) -> Image.Image:
     with _opened(path) as image:
         return _in_rgb(image)
+
+
+def load_bgr(path: Path) -> Pixels:
+    """As MMOCR wants it."""
+    image = load_image(path)
+    return np.frombuffer(bytearray(image.tobytes("raw", "BGR")), np.uint8).reshape(image.height, image.width, 3)
+
+
+def require_readable(paths: Iterable[Path]) -> None:
+    def fault(path: Path) -> InputError | None:
+        try:
+            load_thumbnail(path, 1)
+        except InputError as error:
+            return error
+        return None
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        if faults := [str(error) for error in pool.map(fault, paths) if error]:
+            raise InputError("; ".join(faults[:_NAMED_FAULTS]) + "; and more" * (len(faults) > _NAMED_FAULTS))
 
 
 def load_thumbnail(path: Path, side: int) -> tuple[Image.Image, tuple[int, int]]:
@@ -77,7 +102,16 @@ def _in_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I;16"):
         # Pillow would clip such values to white.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    elif image.has_transparency_data:
+        # What lies under transparent pixels is arbitrary, and often as black as the text.
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image.convert("RGB")
+
+
+def save_jpeg(image: Image.Image, target: Path, quality: int = 90) -> None:
+    # Writing to a file itself, Pillow does not notice when a full disk cuts it short.
+    image.save(data := io.BytesIO(), "JPEG", quality=quality, subsampling=0)
+    write_bytes(target, data.getbuffer())
 
 
 def orientation_of(path: Path) -> Orientation:

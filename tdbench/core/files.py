@@ -21,14 +21,24 @@ def staged(target: Path) -> Iterator[Path]:
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=_DRAFT_PREFIX) as folder:
-        draft = Path(folder, target.name)
-        yield draft
-        draft.replace(target)
+        # Under another name, so that a search for finished files passes over one that a killed process left.
+        draft = Path(folder, f"draft{target.suffix}")
+        try:
+            yield draft
+            draft.replace(target)
+        except OSError as error:
+            if error.errno and error.filename in (None, str(draft)):
+                raise OSError(error.errno, error.strerror, str(target)) from None
+            raise
 
 
 def write_text(target: Path, text: str) -> None:
+    write_bytes(target, text.encode())
+
+
+def write_bytes(target: Path, data: bytes | memoryview) -> None:
     with staged(target) as draft:
-        draft.write_text(text, encoding="utf-8", newline="")
+        draft.write_bytes(data)
 
 
 def require_unused(target: Path) -> None:
@@ -64,8 +74,8 @@ def require_same_identity(folder: Path, identity: object) -> None:
 
 
 @contextmanager
-def claim_folder(folder: Path) -> Iterator[None]:
-    """Hold an output folder that is empty or ours, and that no other process is using."""
+def claim_folder(folder: Path, purpose: str) -> Iterator[None]:
+    """Hold an output folder that is empty or ours for that purpose, and that no other process is using."""
     from filelock import FileLock, Timeout
 
     if not (folder / OWNER_MARK).exists():
@@ -76,6 +86,11 @@ def claim_folder(folder: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"another tdbench process is writing to {folder}") from None
     with held:
+        note = folder / OWNER_MARK / "purpose"
+        if not note.exists():
+            write_text(note, purpose)
+        elif (earlier := note.read_text(encoding="utf-8")) != purpose:
+            raise InputError(f"{folder} holds {earlier}; choose another folder")
         for abandoned in folder.glob(f"{_DRAFT_PREFIX}*/"):
             shutil.rmtree(abandoned)
         yield

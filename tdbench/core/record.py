@@ -13,6 +13,7 @@ RECORD = "record.json"
 FORMAT_VERSION = 2
 # Version 2 only added fields.
 _READABLE_VERSIONS = (1, 2)
+PROFILES = ("quick", "lite", "paper")
 GENERATED = "generated"
 """The name of the data set that stands in for the real ones."""
 

@@ -30,6 +30,7 @@ class Speed:
     hardware: str
     precision: str | None
     threads: int
+    batch: int = 1
     versions: dict[str, str]
     note: str
     frames_ms: list[float]

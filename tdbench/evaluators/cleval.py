@@ -54,7 +54,7 @@ class _Measures(NamedTuple):
         lengths, quads = text_lengths(overlaps.gt), as_quadrilaterals(overlaps.gt.outlines)
         aspect = _aspect(quads)
         lengths = np.where(overlaps.gt.ignored, _guess(np.maximum(aspect, 1 / aspect)).astype(np.intp), lengths)
-        precision = ratio(CutLabels(overlaps).intersection, overlaps.det.area[overlaps.d]).astype(np.float32)
+        precision = ratio(overlaps.once(CutLabels).intersection, overlaps.det.area[overlaps.d]).astype(np.float32)
         guessed = _guess(1 / (_aspect(as_quadrilaterals(overlaps.det.outlines)) + _GUARD))
         centres = centres_inside(overlaps, in_reading_order(quads, aspect < _VERTICAL_ASPECT), lengths)
         return cls(overlaps, precision.astype(float), lengths, guessed, centres)

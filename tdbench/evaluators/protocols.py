@@ -47,6 +47,10 @@ PROTOCOLS = {
 }
 
 
+def given_thresholds(**thresholds: float | None) -> dict[str, float]:
+    return {key: value for key, value in thresholds.items() if value is not None}
+
+
 def check_settings(protocols: Iterable[str], thresholds: Mapping[str, float]) -> None:
     settable = {key for name in protocols for key in look_up(PROTOCOLS, name, "protocol").thresholds}
     for key, value in thresholds.items():

@@ -82,7 +82,7 @@ class _Measures(NamedTuple):
     @classmethod
     def of(cls, overlaps: Overlaps) -> "_Measures":
         gt, det, g, d = overlaps.gt, overlaps.det, overlaps.g, overlaps.d
-        lengths, labels = text_lengths(gt), CutLabels(overlaps)
+        lengths, labels = text_lengths(gt), overlaps.once(CutLabels)
         shared, ignored = labels.intersection, gt.ignored[g]
         recall, precision = ratio(shared, labels.area[g]), ratio(shared, det.area[d])
         spanning = overlaps.per_detection((ignored & (recall > _SHARE)) * precision) >= _SHARE

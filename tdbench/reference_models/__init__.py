@@ -15,6 +15,7 @@ _REGISTERING_MODULES = (
     "contournet.point_regression",
     "data.colours",
     "data.dataset",
+    "data.loading",
     "data.transforms",
     "dbnet",
     "hooks",

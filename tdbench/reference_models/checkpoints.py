@@ -1,6 +1,7 @@
 """The files of a training folder, and reading them without running anything that they hold."""
 
 import ast
+import io
 import re
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import torch
 from mmengine import Config
 
 from tdbench.core.errors import InputError
+from tdbench.core.files import write_bytes
 from tdbench.reference_models.configuration import CONFIGS
 
 CHECKPOINT = "checkpoint.pth"
@@ -25,6 +27,12 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
         return stored if "state_dict" in stored else {"state_dict": dict(stored)}
     except Exception as error:  # The unpickler reports damage, and code that it refuses, in many ways.
         raise InputError(f"{path}: it is damaged, or holds more than weights ({type(error).__name__})") from None
+
+
+def write_checkpoint(path: Path, state: dict[str, Any]) -> None:
+    # Writing to a file itself, PyTorch hides a full disk behind an error of its own.
+    torch.save(state, contents := io.BytesIO())
+    write_bytes(path, contents.getbuffer())
 
 
 def stored_config(weights: Path) -> Config:

@@ -11,17 +11,11 @@ from typing import Any, NoReturn
 import numpy as np
 
 from tdbench.core.errors import InputError
+from tdbench.core.extras import require_extra
 
 
 def make_mmocr_importable() -> None:
-    if find_spec("mmocr") is None:
-        raise InputError('the reference models need an extra: run pip install ".[models]" in the tdbench folder')
-    try:
-        import_module("cv2")
-    except ImportError as error:
-        raise InputError(
-            f"OpenCV does not load ({error}); run pip install --force-reinstall --no-deps opencv-python-headless"
-        ) from None
+    require_extra("models", "mmocr", "mmdet", "imgaug", "torch", "torchvision")
     if "mmcv._ext" not in sys.modules and find_spec("mmcv._ext") is None:
         sys.modules["mmcv._ext"] = _MissingOperators("mmcv._ext")
     _restore_numpy_names()

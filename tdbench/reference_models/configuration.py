@@ -16,7 +16,7 @@ from tdbench.converters.datasets import Dataset, Split
 from tdbench.converters.pair_rules import CTW1500_PAIRS
 from tdbench.core.errors import InputError, look_up
 from tdbench.core.fingerprint import fingerprint_file
-from tdbench.core.record import GENERATED
+from tdbench.core.record import GENERATED, PROFILES
 from tdbench.reference_models.imagenet import weights_in_folder
 
 Overrides = Mapping[str, Any]
@@ -29,7 +29,6 @@ _KERNELS = "model.shape_head.kernels"
 _TEST_SCALE = "test_dataloader.dataset.pipeline.1.scale"
 _WINDOW = "train_dataloader.dataset.pipeline.2"
 
-PROFILES = ("quick", "lite", "paper")
 MODELS: dict[str, Overrides] = {
     "atrr": {},
     "atrr-no-se": {"model.backbone.squeeze_excitation": False},
@@ -121,9 +120,9 @@ def build_config(
     for change in (ablation, overrides or {}):
         config.merge_from_dict(change)
     _add_validation(config, dataset.train)
-    for part in (config.model.backbone, config.model.get("box_head", {})):
-        if imagenet and part.get("imagenet"):
-            part.imagenet = str(weights_in_folder(part.imagenet, imagenet.absolute()))
+    if imagenet:
+        for part in pretrained_parts(config):
+            part["imagenet"] = str(weights_in_folder(part["imagenet"], imagenet.absolute()))
     return json.loads(json.dumps(config.to_dict()))
 
 
@@ -139,13 +138,17 @@ def profile_config(family: str, profile: str, dataset: str = "") -> Config:
     return config
 
 
+def pretrained_parts(config: Config | dict[str, Any]) -> list[dict[str, Any]]:
+    return [part for part in config["model"].values() if isinstance(part, dict) and part.get("imagenet")]
+
+
 def without_paths(config: dict[str, Any]) -> dict[str, Any]:
     """The config less what ties it to one machine. A local weights file is replaced by its digest."""
     config = copy.deepcopy(config)
     for loader in ("train_dataloader", "val_dataloader", "test_dataloader"):
         del config[loader]["dataset"]["labels"], config[loader]["dataset"]["images"]
-    for part in (config["model"]["backbone"], config["model"].get("box_head", {})):
-        if part.get("imagenet", "").endswith(".safetensors"):
+    for part in pretrained_parts(config):
+        if part["imagenet"].endswith(".safetensors"):
             part["imagenet"] = f"sha256:{fingerprint_file(Path(part['imagenet']))}"
     return config
 
@@ -162,6 +165,8 @@ def _add_validation(config: Config, train: Split) -> None:
     config.val_cfg = {"type": "ValLoop"}
     config.val_dataloader = copy.deepcopy(config.test_dataloader)
     config.val_dataloader.dataset.update(_locate(train), part=[start, boundary])
+    # The test pipeline keeps MMOCR's loader only because its inferencer looks for it by name.
+    config.val_dataloader.dataset.pipeline[0] = {"type": "LoadStoredImage"}
     config.val_evaluator = {**config.test_evaluator, "prefix": "validation", "min_score": "best" if held_out else None}
 
 

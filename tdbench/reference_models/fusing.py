@@ -87,8 +87,8 @@ class FusedConvolution(nn.Module):
         features = features.to(self.dtype, memory_format=torch.channels_last)
         if not self.by_onednn:
             padding, stride, dilation, groups = self.geometry
-            self._prepared = self._prepared or self._folded()
-            return self._finished(F.conv2d(features, *self._prepared, stride, padding, dilation, groups), shortcut)
+            weight, bias = self._prepared = self._prepared or self._folded()
+            return self._finished(F.conv2d(features, weight, bias, stride, padding, dilation, groups), shortcut)
         weight, bias = self._prepared = self._prepared or self._packed_for(features)
         # The operators that torch.compile lowers to, without its compiler and its wait for each new image size.
         activation = "relu" if self.relu else "none"

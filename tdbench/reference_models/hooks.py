@@ -2,7 +2,6 @@ import copy
 import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import torch
@@ -13,15 +12,14 @@ from mmengine.model import is_model_wrapper
 from mmengine.runner import Runner
 from mmocr.registry import HOOKS
 
-from tdbench.core.files import staged, write_text
-from tdbench.reference_models.checkpoints import BEST, CHECKPOINT, CONFIG, WEIGHTS, read_checkpoint
+from tdbench.core.files import write_text
+from tdbench.reference_models.checkpoints import BEST, CHECKPOINT, CONFIG, WEIGHTS, read_checkpoint, write_checkpoint
 from tdbench.reference_models.distributed import LAUNCH_SETTINGS
+from tdbench.reference_models.history import History
 from tdbench.reports.curves import plot_curves
 
 CURVES = "curves.png"
 MIN_SCORE = "model.test_cfg.min_score"
-
-_LOSS_POINTS = 50
 
 
 @HOOKS.register_module()
@@ -36,8 +34,7 @@ class ResumeHook(Hook):
     def __init__(self, seconds: float, select: bool = False) -> None:
         """With `select`, validation chooses the weights and the score threshold. Otherwise the last weights count."""
         self.seconds, self.select, self._saved_at = seconds, select, time.monotonic()
-        self._history: dict[str, list[Any]] = {"losses": [], "validations": []}
-        self._recent_losses: list[float] = []
+        self._history = History()
 
     def before_train(self, runner: Runner) -> None:
         path = Path(runner.work_dir, CHECKPOINT)
@@ -45,32 +42,25 @@ class ResumeHook(Hook):
             state = read_checkpoint(path)
             _model(runner).load_state_dict(state["state_dict"])
             runner.optim_wrapper.optimizer.load_state_dict(state["optimizer"])
-            self._history = {name: state["meta"].get(name, []) for name in self._history}
+            self._history = History.from_meta(state["meta"])
             runner.train_loop.continue_from(state["meta"]["iter"], state["meta"]["seconds"])
             runner.logger.info(f"Resuming after step {runner.iter}")
         self._saved_at = time.monotonic()
 
     def after_train_iter(self, runner: Runner, outputs: dict[str, torch.Tensor], **step: Any) -> None:
-        self._recent_losses.append(outputs["loss"].item())
-        if min(runner.train_loop.progress, 1) * _LOSS_POINTS >= len(self._history["losses"]) + 1:
-            self._history["losses"].append([runner.iter + 1, round(fmean(self._recent_losses), 4)])
-            self._recent_losses.clear()
+        self._history.add_loss(runner.iter + 1, outputs["loss"].item(), runner.train_loop.progress)
         if time.monotonic() - self._saved_at >= self.seconds:
             self._save_checkpoint(runner, runner.iter + 1)
 
     def after_val_epoch(self, runner: Runner, metrics: dict[str, float]) -> None:
         result = {name.rpartition("/")[2]: value for name, value in metrics.items()}
-        # A run that was stopped at its very end validates the same weights again.
-        validations = self._history["validations"]
-        validations[:] = [earlier for earlier in validations if earlier["step"] < runner.iter]
-        is_best = not self.select or all(result["hmean"] >= earlier["hmean"] for earlier in validations)
-        validations.append({"step": runner.iter, **result})
-        if is_best:
+        self._history.add_validation(runner.iter, result)
+        if self._history.latest_is_best or not self.select:
             min_score = result.get("min_score") if self.select else None
             self._save(runner, BEST, runner.iter, min_score=min_score)
         self._save_checkpoint(runner, runner.iter)
         if runner.rank == 0:
-            plot_curves(self._history["losses"], validations, self.select, Path(runner.work_dir, CURVES))
+            plot_curves(self._history.losses, self._history.validations, self.select, Path(runner.work_dir, CURVES))
 
     def after_train(self, runner: Runner) -> None:
         folder = Path(runner.work_dir)
@@ -80,10 +70,9 @@ class ResumeHook(Hook):
             self._save_checkpoint(runner, runner.iter)
         if runner.rank == 0:
             best = read_checkpoint(folder / BEST)
-            best["meta"] |= {"iter": runner.iter, "seconds": runner.train_loop.seconds, **self._history}
+            best["meta"] |= {"iter": runner.iter, "seconds": runner.train_loop.seconds, **self._history.as_meta()}
             write_text(folder / CONFIG, best["meta"]["cfg"])
-            with staged(folder / WEIGHTS) as draft:
-                torch.save(best, draft)
+            write_checkpoint(folder / WEIGHTS, best)
             (folder / BEST).unlink()
         barrier()
 
@@ -95,10 +84,11 @@ class ResumeHook(Hook):
         if runner.rank == 0:
             settings = {key: value for key, value in runner.cfg.to_dict().items() if key not in LAUNCH_SETTINGS}
             config = with_min_score(settings, min_score)
-            meta = {"iter": step, "weights_step": step, "seconds": runner.train_loop.seconds, **self._history}
+            meta = {"iter": step, "weights_step": step, "seconds": runner.train_loop.seconds, **self._history.as_meta()}
             meta |= {"cfg": config.pretty_text, "min_score": min_score}
-            with staged(Path(runner.work_dir, name)) as draft:
-                torch.save({"meta": meta, "state_dict": _model(runner).state_dict(), **extra}, draft)
+            write_checkpoint(
+                Path(runner.work_dir, name), {"meta": meta, "state_dict": _model(runner).state_dict(), **extra}
+            )
 
 
 class ProgressHook(Hook):

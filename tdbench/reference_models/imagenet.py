@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor
 
@@ -23,13 +24,20 @@ def weights_in_folder(model: str, folder: Path) -> Path:
 
 
 def load_imagenet(source: str) -> dict[str, Tensor]:
-    """Load a `.safetensors` file or a hub model."""
+    try:
+        return load_file(fetch_imagenet(source))
+    except SafetensorError as error:
+        raise InputError(f"{source}: cannot read the weights ({error}); download them again") from None
+
+
+def fetch_imagenet(source: str) -> str:
+    """The path of a `.safetensors` file, or of a hub model's."""
     if source.endswith(".safetensors"):
-        return load_file(source)
+        return source
     from huggingface_hub import hf_hub_download
 
     try:
-        return load_file(hf_hub_download(source, "model.safetensors"))
+        return hf_hub_download(source, "model.safetensors")
     except Exception as error:  # The hub's errors depend on its HTTP library, which changes between versions.
         raise InputError(
             f"cannot get {source} from the Hugging Face hub ({type(error).__name__}); "

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from pathlib import Path
 
 from mmengine import Config
@@ -32,10 +33,14 @@ class Inferencer:
             raise InputError(f"{weights} does not fit the model: it lacks {len(missing)} weights, such as {missing[0]}")
 
     def __call__(self, image: Pixels) -> list[Region]:
-        ((_, batch),) = self._inferencer.preprocess([image])
-        (sample,) = self._inferencer.forward(batch)
-        found = sample.pred_instances
+        return self.detect_batch([image])[0]
+
+    def detect_batch(self, images: Sequence[Pixels]) -> list[list[Region]]:
+        ((_, batch),) = self._inferencer.preprocess(list(images), batch_size=len(images))
         return [
-            Region(as_points(polygon, "the detector").round(1), score=round(float(score), 5))
-            for polygon, score in zip(found.polygons, found.scores, strict=True)
+            [
+                Region(as_points(polygon, "the detector").round(1), score=round(float(score), 5))
+                for polygon, score in zip(found.polygons, found.scores, strict=True)
+            ]
+            for found in (sample.pred_instances for sample in self._inferencer.forward(batch))
         ]

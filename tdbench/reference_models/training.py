@@ -13,6 +13,7 @@ from mmengine.runner import Runner
 from tdbench.core.files import write_text
 from tdbench.reference_models.checkpoints import CONFIG, WEIGHTS, read_checkpoint
 from tdbench.reference_models.distributed import runner_settings
+from tdbench.reference_models.history import History
 from tdbench.reference_models.hooks import ProgressHook
 from tdbench.reference_models.quiet import quiet_mmengine
 
@@ -23,8 +24,7 @@ class Effort:
     seconds: float
     weights_step: int
     min_score: float | None
-    losses: list[list[float]]
-    validations: list[dict[str, float]]
+    history: History
 
 
 def train(config: dict[str, Any], folder: Path, on_progress: Callable[[float], object] = float) -> Effort:
@@ -39,5 +39,6 @@ def train(config: dict[str, Any], folder: Path, on_progress: Callable[[float], o
             runner.train()
     meta = read_checkpoint(folder / WEIGHTS)["meta"]
     steps = meta["iter"]
-    history = meta.get("losses", []), meta.get("validations", [])
-    return Effort(steps, meta["seconds"], meta.get("weights_step", steps), meta.get("min_score"), *history)
+    return Effort(
+        steps, meta["seconds"], meta.get("weights_step", steps), meta.get("min_score"), History.from_meta(meta)
+    )

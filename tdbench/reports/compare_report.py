@@ -10,6 +10,13 @@ from tdbench.reports.gallery import Thumbnail, gallery_data
 from tdbench.reports.templating import render
 
 
+def clear_comparison(out: Path) -> None:
+    """An earlier page must not outlive its parts, nor its photographs be published with the next."""
+    thumbnails = (path for path in out.glob("images/*.jpg") if path.stem.isdecimal())
+    for path in (out / "index.html", out / "plots/speed.svg", *thumbnails):
+        path.unlink(missing_ok=True)
+
+
 def write_comparison(comparison: Comparison, thumbnails: Mapping[str, Thumbnail], out: Path) -> None:
     """Write `index.html`, `tables.md`, `tables.tex`, `tables.csv`, `errors.csv` and `plots/`."""
     ranking, errors = ranking_tables(comparison), list(error_tables(comparison))

@@ -12,9 +12,13 @@ from tdbench.reports.table_csv import to_csv
 from tdbench.reports.tables import build_tables
 from tdbench.reports.templating import render
 
+TABLES_REPORT = "a report of the papers' tables"
+
 
 def write_report(results: Sequence[RowResult], data_notes: Sequence[str], out: Path) -> None:
     """Write `index.html`, `tables.md`, `tables.tex`, `tables.csv` and `plots/`. The runs' folders lie under `out`."""
+    # Written last, it says that the report is whole.
+    (out / "index.html").unlink(missing_ok=True)
     tables = build_tables(results)
     for table in tables:
         plot_table(table, out / "plots" / f"{table.anchor}.svg")

@@ -15,6 +15,7 @@ _COLUMNS = {
     "Detections": ("detections", ".1f"),
     "Precision": ("precision", "s"),
     "Threads": ("threads", "d"),
+    "Batch": ("batch", "d"),
 }
 
 

@@ -9,13 +9,12 @@ from pathlib import Path
 from tdbench.core.errors import InputError
 from tdbench.core.files import PREDICTIONS, staged
 from tdbench.core.fingerprint import fingerprint_file
-from tdbench.core.record import GENERATED, RECORD, RunRecord, TrainingRecord
+from tdbench.core.record import GENERATED, PROFILES, RECORD, RunRecord, TrainingRecord
 from tdbench.core.speed_record import SpeedRecord
 from tdbench.reports.papers import PaperRow
 from tdbench.reports.results import PEER_SPEEDS, FinishedRun, RowResult
 
 _SHOWN_FILES = (RECORD, PREDICTIONS, "curves.png", "sample-*.jpg")
-_PROFILES = ("quick", "lite", "paper")
 
 
 def find_runs(roots: Iterable[Path]) -> list[FinishedRun]:
@@ -87,5 +86,5 @@ def _merit(filled: dict[PaperRow, tuple[FinishedRun, ...]]) -> tuple[float, ...]
         return (-1,)
     run = next(iter(filled.values()))[0]
     record = run.record
-    size = _PROFILES.index(record.profile) if record.training.profile_schedule else 0
+    size = PROFILES.index(record.profile) if record.training.profile_schedule else 0
     return record.data.name != GENERATED, len(filled), size, -run.seed, record.training.images_seen

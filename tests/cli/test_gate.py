@@ -74,6 +74,7 @@ def test_speed_goes_by_the_reference_or_else_by_matching_hardware(gate, baseline
         (scored(timing=Timing(10, 30, "A", 2)), scored(), "no fps"),
         (scored(timing=Timing(10, 30, "A", 2)), scored(timing=Timing(10, 30, "B", 2)), "different hardware"),
         (scored(), timed(), "one is a speed record"),
+        (timed(), timed(batch=4), "batches of 1 and of 4"),
         (timed(), timed(scale="640x640"), "different scales"),
         (timed(), timed(reference_ratio=float("inf")), "is inf"),
         (timed(), timed(reference_ratio=0), "is 0"),

@@ -62,6 +62,18 @@ def test_train_scores_what_it_saves_and_guards_its_folder(command, scenes, tmp_p
     assert status == 2 and "another config" in err
 
 
+def test_a_damaged_image_is_named_before_training_and_can_be_mended(command, root, tmp_path):
+    photo, arguments = (
+        root / "td500/test/test_0002.jpg",
+        ["--data", root / "td500", "--steps", 1, "--out", tmp_path / "o"],
+    )
+    photo.write_bytes((pixels := photo.read_bytes())[:-2000])
+    status, _, err = command("train", "atrr", *arguments)
+    assert (status, "test_0002.jpg: cannot read" in err, list(tmp_path.rglob("*.pth"))) == (2, True, [])
+    photo.write_bytes(pixels)
+    assert command("train", "atrr", *arguments)[0] == 0
+
+
 def test_shards_merge_into_one_report(command, root, tmp_path):
     plan = ["--data", root, "--tables", "atrr:4,8", "--steps", 2]
     for shard in "12":

@@ -58,6 +58,14 @@ def test_any_kind_of_image_gives_stored_pixels_and_an_unreadable_one_is_missed(d
     assert len(list((tmp_path / "o/overlays").glob("*.jpg"))) == 7
 
 
+def test_black_text_on_a_transparent_ground_is_seen(detector, folder, command, tmp_path):
+    image, images = Image.new("RGBA", (64, 48)), folder("in", {})
+    image.paste("black", (16, 8, 48, 24))
+    image.save(images / "a.png")
+    command("run", detector, images, "--out", tmp_path / "o")
+    assert evaluate({"a": [PATCH]}, tmp_path / "o", iou=0.99).hmean == 1
+
+
 def test_a_run_resumes_and_is_never_scored_half_done(detector, folder, command, tmp_path):
     images, out = folder("in", {"a.png": patch()}), tmp_path / "o"
     command("run", detector, images, "--out", out)

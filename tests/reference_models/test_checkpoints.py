@@ -8,6 +8,8 @@ from tdbench.reference_models.checkpoints import read_checkpoint, stored_config
 from tdbench.reference_models.configuration import build_config
 from tdbench.reference_models.training import train
 
+pytestmark = pytest.mark.xdist_group("checkpoints")
+
 
 @pytest.fixture(scope="module")
 def trained(scenes, tmp_path_factory):

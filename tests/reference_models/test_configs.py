@@ -11,6 +11,7 @@ from mmengine.optim import build_optim_wrapper
 from mmengine.registry import init_default_scope
 from mmocr.registry import DATASETS, MODELS
 
+from tdbench.core.record import PROFILES
 from tdbench.reference_models import configuration
 from tdbench.reference_models.configuration import build_config
 from tdbench.reports.papers import load_paper_rows
@@ -66,7 +67,7 @@ def test_config_on_the_cpu(scenes, profile, name, dataset):
 
 @pytest.mark.gpu
 @NEEDS_CUDA
-@pytest.mark.parametrize("profile", configuration.PROFILES)
+@pytest.mark.parametrize("profile", PROFILES)
 @pytest.mark.parametrize("name", ["atrr", "contournet"])
 def test_config_on_cuda(scenes, profile, name):
     check_step_and_prediction(*build(scenes, profile, name, "ctw1500", "cuda"))
@@ -87,7 +88,7 @@ def test_images_without_usable_text_train_and_predict(scenes, profile, name, dev
     assert model.eval().test_step(test)[0].pred_instances.polygons == []
 
 
-@pytest.mark.parametrize("profile", configuration.PROFILES)
+@pytest.mark.parametrize("profile", PROFILES)
 def test_every_ablation_changes_the_model(scenes, profile):
     models = {str(build_config(name, profile, scenes)["model"]) for name in configuration.MODELS}
     assert len(models) == len(configuration.MODELS)

@@ -14,24 +14,27 @@ from torchvision.models import resnet18
 
 from tdbench import InputError, evaluate
 from tdbench.bench.scenes import generated_dataset
+from tdbench.converters.images import load_bgr
 from tdbench.core.errors import TrainingError
 from tdbench.reference_models.checkpoints import read_checkpoint
 from tdbench.reference_models.configuration import build_config
-from tdbench.reference_models.data.pixels import read_bgr
 from tdbench.reference_models.inference import Inferencer
 from tdbench.reference_models.loop import BudgetLoop
 from tdbench.reference_models.training import train
 from tdbench.reference_models.two_stage.resnet import GatedResNet
 
+# One process runs all the tests of a trained model, so that it is trained once.
+MODELS = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("atrr", "contournet")]
 
-@pytest.fixture(scope="module", params=["atrr", "contournet"])
+
+@pytest.fixture(scope="module", params=MODELS)
 def trained(request, tmp_path_factory):
     data = generated_dataset(tmp_path_factory.getbasetemp(), train=200, test=20)
     config = build_config(request.param, "quick", data, overrides={"train_cfg.max_iters": 250})
     folder = tmp_path_factory.mktemp(request.param)
     train(config, folder)
-    detector = Inferencer(Config(config), folder / "weights.pth")
-    predictions = {image: detector(read_bgr(file.path)) for image, file in data.test.labels.files.items()}
+    detector = Inferencer(Config.fromfile(folder / "config.py"), folder / "weights.pth")
+    predictions = {image: detector(load_bgr(file.path)) for image, file in data.test.labels.files.items()}
     return SimpleNamespace(folder=folder, labels=data.test.labels, predictions=predictions)
 
 
@@ -41,7 +44,7 @@ def test_the_model_learns(trained):
 
 def test_the_saved_files_work_in_mmocrs_inferencer_at_another_size(trained):
     inferencer = TextDetInferencer(str(trained.folder / "config.py"), str(trained.folder / "weights.pth"))
-    doubled = [read_bgr(file.path).repeat(2, axis=0).repeat(2, axis=1) for file in trained.labels.files.values()]
+    doubled = [load_bgr(file.path).repeat(2, axis=0).repeat(2, axis=1) for file in trained.labels.files.values()]
     found = inferencer(doubled, batch_size=3, progress_bar=False)["predictions"]
     halved = [[np.array(polygon) / 2 for polygon in image["polygons"]] for image in found]
     assert evaluate(trained.predictions, dict(zip(trained.labels.files, halved, strict=True))).hmean > 0.95
@@ -77,9 +80,9 @@ def test_the_paper_profile_trains_on_every_image_and_tunes_nothing(scenes):
 def test_dbnet_trains_as_a_peer(scenes, tmp_path):
     changes = {"train_cfg.max_iters": 2, "model.backbone.imagenet": None, "train_dataloader.batch_size": 2}
     config = build_config("dbnet-r18", "lite", scenes, overrides=changes)
-    assert [each["step"] for each in train(config, tmp_path).validations] == [1, 2]
+    assert [each["step"] for each in train(config, tmp_path).history.validations] == [1, 2]
     found = Inferencer(Config(config), tmp_path / "weights.pth")(
-        read_bgr(next(iter(scenes.test.labels.files.values())).path)
+        load_bgr(next(iter(scenes.test.labels.files.values())).path)
     )
     assert all(len(region.points) > 2 for region in found)
     with pytest.raises(InputError, match="peer"):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tdbench.converters.images import load_bgr
 from tdbench.reference_models.data import transforms
-from tdbench.reference_models.data.pixels import read_bgr
 from tests.support import arc, jpeg, rectangle
 
 TRANSFORMS = [
@@ -45,4 +45,4 @@ def test_a_window_shrinks_to_hold_its_text_and_ignores_what_it_cuts():
 def test_exif_rotation_is_not_applied(folder):
     exif = Image.Exif()
     exif[0x0112] = 6
-    assert read_bgr(folder("images", {"a.jpg": jpeg((64, 48), exif=exif)}) / "a.jpg").shape == (48, 64, 3)
+    assert load_bgr(folder("images", {"a.jpg": jpeg((64, 48), exif=exif)}) / "a.jpg").shape == (48, 64, 3)

@@ -3,41 +3,51 @@
 import re
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from tdbench.bench.detectors.interface import Detector, Request
 from tdbench.core.errors import InputError
 
-NAMES = (
-    "atrr or contournet, a training run's folder, an MMOCR config, mmocr-dbnet, mmocr-textsnake, mmocr-maskrcnn, "
-    "rapidocr, tesseract, or module:function"
-)
-_ADAPTERS = {
-    r"(atrr|contournet)(-quick|-lite|-paper)?": "reference",
-    r"mmocr-(dbnet|textsnake|maskrcnn)": "mmocr_config",
-    r".+\.(py|ya?ml|json)": "mmocr_config",
-    r"rapidocr": "rapid_ocr",
-    r"tesseract": "tesseract",
-    r".{2,}:[\w.]+": "function",
-}
-_WEIGHTED = ("reference", "mmocr_config")
+
+class Adapter(NamedTuple):
+    module: str
+    """Beside this one, with `open_detector(request)`."""
+    pattern: str
+    caption: str
+    in_mmocr: bool = False
+    """Such a detector takes weights and a scale."""
 
 
-def adapter_of(name: str) -> str:
-    for pattern, adapter in _ADAPTERS.items():
-        if re.fullmatch(pattern, name):
+_RUN_FOLDER = Adapter("reference", "", "a training run's folder", in_mmocr=True)
+ADAPTERS = [
+    Adapter("reference", r"(atrr|contournet)(-quick|-lite|-paper)?", "atrr, contournet", in_mmocr=True),
+    Adapter("mmocr_config", r"mmocr-(dbnet|textsnake|maskrcnn)", "mmocr-dbnet, -textsnake or -maskrcnn", in_mmocr=True),
+    Adapter("mmocr_config", r".+\.(py|ya?ml|json)", "an MMOCR config", in_mmocr=True),
+    Adapter("rapid_ocr", "rapidocr", "rapidocr"),
+    Adapter("tesseract", "tesseract", "tesseract"),
+    Adapter("function", r".{2,}:[\w.]+", "module:function"),
+]
+
+
+def describe_names() -> str:
+    return f"{', '.join(adapter.caption for adapter in ADAPTERS)}, or {_RUN_FOLDER.caption}"
+
+
+def adapter_of(name: str) -> Adapter:
+    for adapter in ADAPTERS:
+        if re.fullmatch(adapter.pattern, name):
             return adapter
     if Path(name).is_dir():
-        return "reference"
-    raise InputError(f"unknown detector {name!r}; give {NAMES}")
+        return _RUN_FOLDER
+    raise InputError(f"unknown detector {name!r}; give {describe_names()}")
 
 
 def needs_weights(name: str) -> bool:
-    return any(re.fullmatch(pattern, name) for pattern, adapter in _ADAPTERS.items() if adapter in _WEIGHTED)
+    return (adapter := adapter_of(name)).in_mmocr and adapter is not _RUN_FOLDER
 
 
 def check_request(request: Request) -> None:
-    adapter_of(request.name)
-    if request.weights and not needs_weights(request.name):
+    if not needs_weights(request.name) and request.weights:
         raise InputError(f"{request.name} takes no weights")
     if request.weights and not request.weights.exists():
         raise InputError(f"{request.weights}: no such file")
@@ -46,6 +56,6 @@ def check_request(request: Request) -> None:
 def open_detector(request: Request) -> Detector:
     check_request(request)
     adapter = adapter_of(request.name)
-    if adapter in _WEIGHTED:
+    if adapter.in_mmocr:
         import_module("tdbench.reference_models")
-    return import_module(f"{__package__}.{adapter}").open_detector(request)
+    return import_module(f"{__package__}.{adapter.module}").open_detector(request)

@@ -11,7 +11,7 @@ from tdbench.bench.detectors.untrained import FIXED_DETECTIONS_NOTE, fix_detecti
 from tdbench.core.fingerprint import fingerprint_file, fingerprint_json
 from tdbench.reference_models.inference import Inferencer
 
-_LAST_LAYERS = ("det_head", "shape_head", "bbox_head", "mask_head")
+_LAST_LAYERS = ("det_head", "box_head", "shape_head", "bbox_head", "mask_head")
 
 
 def as_detector(config: Config, weights: Path | None, scale: Scale | None = None) -> Detector:
@@ -35,6 +35,7 @@ def as_detector(config: Config, weights: Path | None, scale: Scale | None = None
             part.register_forward_hook(span.end)
     return Detector(
         inferencer,
+        inferencer.detect_batch,
         bgr=True,
         span=span,
         precision=str(getattr(inferencer.model, "inference_type", torch.float32)).removeprefix("torch."),

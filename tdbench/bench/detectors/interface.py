@@ -1,5 +1,5 @@
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -50,6 +50,7 @@ class NetworkSpan:
 class Detector:
     detect: Callable[[Pixels], list[Region]]
     """From an image in the detector's channel order to regions in its pixels."""
+    detect_batch: Callable[[Sequence[Pixels]], list[list[Region]]] | None = None
     bgr: bool = False
     span: NetworkSpan | None = None
     precision: str | None = None

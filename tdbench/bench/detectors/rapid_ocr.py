@@ -1,22 +1,18 @@
 """RapidOCR's detector alone, with its own defaults."""
 
+from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
 from tdbench.bench.detectors.interface import Detector, NetworkSpan, Request
 from tdbench.converters.images import Pixels
-from tdbench.core.errors import InputError
+from tdbench.core.extras import require_extra
 from tdbench.core.regions import Region, as_points
 
 
 def open_detector(request: Request) -> Detector:
-    try:
-        import onnxruntime
-        from rapidocr import RapidOCR
-    except ImportError as error:
-        raise InputError(
-            f'rapidocr does not load ({error}); run pip install ".[rapidocr]" in the tdbench folder'
-        ) from None
+    require_extra("rapidocr", "rapidocr", "onnxruntime")
+    from rapidocr import RapidOCR
 
     engine = RapidOCR(params={"Global.use_cls": False, "Global.use_rec": False, "Global.log_level": "critical"})
     stage, span = engine._load_det_model(), NetworkSpan()
@@ -40,5 +36,5 @@ def open_detector(request: Request) -> Detector:
         ]
 
     stage.session = timed_session
-    versions = {"rapidocr": version("rapidocr"), "onnxruntime": onnxruntime.__version__}
+    versions = {"rapidocr": version("rapidocr"), "onnxruntime": import_module("onnxruntime").__version__}
     return Detector(detect, bgr=True, span=span, precision="float32", versions=versions)

@@ -6,6 +6,7 @@ The other rows of the set settle that.
 
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import repeat
 
 import numpy as np
@@ -23,7 +24,7 @@ _NOT_FINITE = r"(?i)\s*[-+]?(?:nan|inf|infinity)\b"
 _INVERTED_SHARE = 0.05
 
 
-def read_outline_rows(rows: Rows, predictions: bool, coordinates: int | None) -> RegionSet:
+def read_outline_rows(rows: Rows, predictions: bool, coordinates: int | None = None) -> RegionSet:
     """Read rows of `coordinates` numbers each, or of as many as they prove to have."""
     counts = np.full(len(rows), coordinates) if coordinates else _coordinate_counts(rows, predictions)
     boxes = 2 * (counts == 4).sum() > len(counts)
@@ -36,6 +37,10 @@ def read_outline_rows(rows: Rows, predictions: bool, coordinates: int | None) ->
     points = list(corners_of_boxes(outlines.points, rows.where, rows.warnings)) if boxes else outlines.split()
     regions = map(Region, points, texts, [text == IGNORE_MARK for text in texts], scores or repeat(None))
     return rows.region_set(list(regions), "box" if boxes else "quad" if (counts == 8).all() else "polygon")
+
+
+read_box_rows = partial(read_outline_rows, coordinates=4)
+read_quad_rows = partial(read_outline_rows, coordinates=8)
 
 
 def corners_of_boxes(boxes: Floats, where: Callable[[int], str], warnings: list[str]) -> Floats:

@@ -74,8 +74,10 @@ class ContourHead(nn.Module):
         to_taps = torch.cat(weights)
         doubling = torch.einsum("tc,icyx->tyxi", to_taps, double.weight).flatten(0, 2)
         bias = (torch.cat(biases) + to_taps @ double.bias).repeat_interleave(4) + doubling @ mix.bias
-        maps = F.linear(hidden.permute(0, 2, 3, 1), doubling @ mix.weight.flatten(1), bias).permute(0, 3, 1, 2)
-        maps = F.interpolate(F.pixel_shuffle(maps, 2), self.map_size, mode="bilinear", align_corners=True)
+        maps = F.linear(hidden.permute(0, 2, 3, 1), doubling @ mix.weight.flatten(1), bias)
+        # PyTorch's pixel_shuffle does this too, but its backward pass fails without RoIs.
+        maps = maps.unflatten(3, (len(to_taps), 2, 2)).permute(0, 3, 1, 4, 2, 5).flatten(4, 5).flatten(2, 3)
+        maps = F.interpolate(maps, self.map_size, mode="bilinear", align_corners=True)
         logits = []
         for (_, kernel), own in zip(self.branches, maps.split(list(map(len, biases)), dim=1), strict=True):
             rows, columns = kernel.weight.shape[2:]

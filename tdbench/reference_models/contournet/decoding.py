@@ -27,7 +27,7 @@ def rescore_points(heat: Tensor, threshold: float) -> Tensor:
 def decode_contours(heat: Tensor, boxes: Tensor, threshold: float) -> list[Floats | None]:
     size = heat.shape[-1]
     owners, *cell = np.nonzero(rescore_points(heat, threshold).mT.cpu().numpy())
-    shapes = fit_alpha_shapes(np.column_stack(cell) + 0.5, owners, len(heat), size)
+    shapes = fit_alpha_shapes(np.column_stack(cell).astype(float) + 0.5, owners, len(heat), size)
     grown = shapely.buffer(shapes, _GROWTH_CELLS, join_style="mitre", mitre_limit=1.5)
     rings = shapely.simplify(shapely.get_exterior_ring(grown), _SIMPLIFY_CELLS)
     return [

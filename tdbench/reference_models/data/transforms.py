@@ -4,8 +4,6 @@ MMOCR's own resize and crop clip polygons, which does all three.
 """
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
@@ -13,89 +11,25 @@ import shapely
 from mmcv.transforms import BaseTransform
 from mmocr.registry import TRANSFORMS
 
-from tdbench.converters.images import Pixels
 from tdbench.core.geometry import bounds, box_corners, ratio
 from tdbench.core.regions import Floats
 from tdbench.core.shapes import filled
-from tdbench.reference_models.data.pixels import read_bgr
+from tdbench.reference_models.data.samples import Sample, outlines_of, resized, show
 
-Sample = dict[str, Any]
-
-_CACHE_BYTES = 3 * 2**30
 _VISIBLE_SHARE = 0.85
 _FULLEST_VIEW = 0.95
 _FILL_BGR = (104, 116, 124)
 
 
-def _outlines(sample: Sample) -> list[Floats]:
-    return [polygon.reshape(-1, 2) for polygon in sample["gt_polygons"]]
-
-
-def _show(sample: Sample, image: np.ndarray, matrix: Floats) -> Sample:
-    """Replace the image, and move the labels with the 2×3 `matrix` that made it."""
-    sample["img"], sample["img_shape"] = image, image.shape[:2]
-    sample["gt_polygons"] = [(points @ matrix[:, :2].T + matrix[:, 2]).ravel() for points in _outlines(sample)]
-    return sample
-
-
-def _resized(image: np.ndarray, scale: float) -> tuple[np.ndarray, Floats]:
-    old = np.array(image.shape[1::-1])
-    new = np.maximum(np.round(old * scale), 1).astype(int)
-    if (new == old).all():
-        return image, np.eye(2, 3)
-    method = cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR
-    return cv2.resize(image, new.tolist(), interpolation=method), np.eye(2, 3) * (new / old)[:, None]
-
-
 def _warp(sample: Sample, matrix: Floats, size: Sequence[int]) -> Sample:
     # OpenCV counts from the centre of the first pixel, labels from its corner.
     in_pixels = np.column_stack([matrix[:, :2], matrix[:, 2] + (matrix[:, :2].sum(axis=1) - 1) / 2])
-    return _show(sample, cv2.warpAffine(sample["img"], in_pixels, size, borderValue=_FILL_BGR), matrix)
+    return show(sample, cv2.warpAffine(sample["img"], in_pixels, size, borderValue=_FILL_BGR), matrix)
 
 
 def _rotation(degrees: float) -> Floats:
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     return np.array([[cos, -sin], [sin, cos]])
-
-
-@TRANSFORMS.register_module()
-class LoadTrainingImage(BaseTransform):
-    """Load the image, after its annotations. With `long_side`, shrink larger images and keep them in memory."""
-
-    def __init__(self, long_side: int | None = None) -> None:
-        self.long_side = long_side
-        # Nothing is evicted: in a shuffled pass, the image used longest ago is the likeliest to come next.
-        self._kept: dict[str, tuple[Pixels, Floats]] = {}
-        self._room = _CACHE_BYTES if long_side else 0
-
-    def _read(self, path: str) -> tuple[Pixels, Floats]:
-        image = read_bgr(Path(path))
-        scale = self.long_side / max(image.shape) if self.long_side else 1
-        return _resized(image, scale) if scale < 1 else (image, np.eye(2, 3))
-
-    def transform(self, sample: Sample) -> Sample:
-        path = sample["img_path"]
-        image, matrix = self._kept.get(path) or self._read(path)
-        if path not in self._kept and image.nbytes <= self._room:
-            self._kept[path], self._room = (image, matrix), self._room - image.nbytes
-        return _show(sample, image.copy(), matrix)
-
-
-@TRANSFORMS.register_module()
-class FitToScale(BaseTransform):
-    """The test-time resize: as large as fits `scale`, a long and a short side, keeping the proportions."""
-
-    def __init__(self, scale: Sequence[int]) -> None:
-        self.scale = scale
-
-    def transform(self, sample: Sample) -> Sample:
-        shape = sample["img"].shape[:2]
-        image, matrix = _resized(sample["img"], min(min(self.scale) / min(shape), max(self.scale) / max(shape)))
-        return sample | {
-            "img": image,
-            "img_shape": image.shape[:2],
-            "scale_factor": tuple(matrix.diagonal().tolist()),
-        }
 
 
 @TRANSFORMS.register_module()
@@ -107,7 +41,7 @@ class CropAroundText(BaseTransform):
         size = full * np.random.uniform(0.5, 1, 2)
         start = np.floor((full - size) * np.random.rand(2))
         stop = np.ceil(start + size)
-        boxes = np.array([bounds(points) for points in _outlines(sample)]).reshape(-1, 4)
+        boxes = np.array([bounds(points) for points in outlines_of(sample)]).reshape(-1, 4)
         inside = np.zeros(len(boxes), dtype=bool)
         while (cut := ~inside & ((boxes[:, :2] < stop) & (boxes[:, 2:] > start)).all(axis=1)).any():
             inside |= cut
@@ -115,7 +49,7 @@ class CropAroundText(BaseTransform):
             stop = np.minimum(np.ceil(np.maximum(stop, boxes[cut, 2:].max(axis=0))), full)
         _keep(sample, inside)
         (left, top), (right, bottom) = start.astype(int), stop.astype(int)
-        return _show(sample, sample["img"][top:bottom, left:right], np.column_stack([np.eye(2), -start]))
+        return show(sample, sample["img"][top:bottom, left:right], np.column_stack([np.eye(2), -start]))
 
 
 @TRANSFORMS.register_module()
@@ -126,7 +60,7 @@ class RandomShortSide(BaseTransform):
     def transform(self, sample: Sample) -> Sample:
         short, long = sorted(sample["img"].shape[:2])
         scale = min(np.random.choice(self.short_sides) / short, self.long_side_cap / long)
-        return _show(sample, *_resized(sample["img"], scale))
+        return show(sample, *resized(sample["img"], scale))
 
 
 @TRANSFORMS.register_module()
@@ -135,7 +69,7 @@ class RandomMirror(BaseTransform):
         if np.random.rand() < 0.5:
             return sample
         width = sample["img"].shape[1]
-        return _show(sample, cv2.flip(sample["img"], 1), np.array([[-1.0, 0, width], [0, 1, 0]]))
+        return show(sample, cv2.flip(sample["img"], 1), np.array([[-1.0, 0, width], [0, 1, 0]]))
 
 
 @TRANSFORMS.register_module()
@@ -177,7 +111,7 @@ class RandomWindow(BaseTransform):
     def transform(self, sample: Sample) -> Sample:
         extent = np.array(sample["img"].shape[1::-1])
         cared = np.flatnonzero(~sample["gt_ignored"])
-        focus = _outlines(sample)[np.random.choice(cared)] if len(cared) else np.random.rand(1, 2) * extent
+        focus = outlines_of(sample)[np.random.choice(cared)] if len(cared) else np.random.rand(1, 2) * extent
         view = self._draw_view(extent)
         view /= max((np.ptp(focus @ view.T, axis=0) / self.size).max() / _FULLEST_VIEW, 1)
         box = bounds(focus @ view.T)
@@ -189,7 +123,7 @@ class RandomWindow(BaseTransform):
         )
         _warp(sample, np.column_stack([view, self.size / 2 - centre]), self.size.tolist())
 
-        shapes = filled(_outlines(sample))
+        shapes = filled(outlines_of(sample))
         shown = shapely.area(shapely.intersection(shapes, shapely.box(0, 0, *self.size)))
         sample["gt_ignored"] = sample["gt_ignored"] | (ratio(shown, shapely.area(shapes)) < _VISIBLE_SHARE)
         _keep(sample, shown > 0)

@@ -9,7 +9,8 @@ from mmocr.models.textdet.detectors.base import BaseTextDetector
 from mmocr.registry import MODELS
 from mmocr.structures import TextDetDataSample
 from torch import Tensor
-from torchvision.ops import clip_boxes_to_image, nms
+from torch.nn import functional as F
+from torchvision.ops import batched_nms
 
 from tdbench.core.regions import Floats
 from tdbench.core.shapes import grown, smallest_rectangles
@@ -27,9 +28,7 @@ _WORTH_REFINING = 0.1
 
 
 def _as_rois(boxes_by_image: Sequence[Tensor]) -> Tensor:
-    return torch.cat(
-        [torch.nn.functional.pad(boxes, (1, 0), value=image) for image, boxes in enumerate(boxes_by_image)]
-    )
+    return torch.cat([F.pad(boxes, (1, 0), value=image) for image, boxes in enumerate(boxes_by_image)])
 
 
 @MODELS.register_module(name=["ATRR", "ContourNet", "TextMaskRCNN"])
@@ -120,27 +119,36 @@ class TwoStageTextDetector(BaseTextDetector):
 
     @torch.no_grad()
     def predict(self, inputs: Tensor, data_samples: Samples) -> Samples:
-        features = self.extract_feat(inputs)
-        proposals = self.rpn.propose(*self.rpn(features), [sample.img_shape for sample in data_samples])
-        for image, (sample, boxes) in enumerate(zip(data_samples, proposals, strict=True)):
-            sample.pred_instances = self._detect(Pyramid(level[image : image + 1] for level in features), boxes, sample)
+        features, shapes = Pyramid(self.extract_feat(inputs)), [sample.img_shape for sample in data_samples]
+        rois, scores = self._verify(features, _as_rois(self.rpn.propose(*self.rpn(features), shapes)), shapes)
+        found = self.shape_head.predict(features, rois) if len(rois) else []
+        outlined = np.array([outline is not None for outline in found], dtype=bool)
+        owners, confidences = torch.stack([rois[:, 0], scores]).cpu().numpy()
+        for image, sample in enumerate(data_samples):
+            own = outlined & (owners == image)
+            sample.pred_instances = self._finish(list(compress(found, own)), confidences[own], sample)
         return data_samples
 
-    def _detect(self, features: Sequence[Tensor], proposals: Tensor, sample: TextDetDataSample) -> InstanceData:
-        settings = self.test_cfg
-        scores, refined = self.box_head.predict(features, _as_rois([proposals]))
-        if settings.get("refine_twice"):
-            proposals = clip_boxes_to_image(refined[scores >= _WORTH_REFINING], sample.img_shape)
-            again, refined = self.box_head.predict(features, _as_rois([proposals]))
-            scores = (scores[scores >= _WORTH_REFINING] + again) / 2
-        boxes = clip_boxes_to_image(refined, sample.img_shape) if settings["outline_refined_boxes"] else proposals
-        confident = (scores >= settings["min_score"]) & (boxes[:, 2:] - boxes[:, :2] >= 1).all(dim=1)
-        boxes, scores = boxes[confident], scores[confident]
-        best = nms(boxes, scores, settings["box_nms_iou"])[: settings["max_boxes"]]
+    def _verify(self, features: Pyramid, rois: Tensor, shapes: Sequence[tuple[int, int]]) -> tuple[Tensor, Tensor]:
+        """The RoIs that hold text, and their scores."""
+        settings, limits = self.test_cfg, rois.new_tensor(shapes).flip(1).repeat(1, 2)
 
-        found = self.shape_head.predict(features, _as_rois([boxes[best]])) if len(best) else []
-        outlined = [outline is not None for outline in found]
-        return self._finish(list(compress(found, outlined)), scores[best].cpu().numpy()[outlined], sample)
+        def refine(rois: Tensor) -> tuple[Tensor, Tensor]:
+            scores, boxes = self.box_head.predict(features, rois)
+            return scores, torch.cat([rois[:, :1], boxes.clamp(min=0).minimum(limits[rois[:, 0].long()])], dim=1)
+
+        scores, refined = refine(rois)
+        if settings.get("refine_twice"):
+            rois, scores = refined[scores >= _WORTH_REFINING], scores[scores >= _WORTH_REFINING]
+            again, refined = refine(rois)
+            scores = (scores + again) / 2
+        rois = refined if settings["outline_refined_boxes"] else rois
+        confident = (scores >= settings["min_score"]) & (rois[:, 3:] - rois[:, 1:3] >= 1).all(dim=1)
+        rois, scores = rois[confident], scores[confident]
+        best = batched_nms(rois[:, 1:], scores, rois[:, 0], settings["box_nms_iou"])
+        of_image = F.one_hot(rois[best, 0].long(), len(shapes))
+        best = best[(of_image.cumsum(dim=0) * of_image).sum(dim=1) <= settings["max_boxes"]]
+        return rois[best], scores[best]
 
     def _finish(self, outlines: list[Floats], scores: np.ndarray, sample: TextDetDataSample) -> InstanceData:
         settings, (height, width) = self.test_cfg, sample.ori_shape[:2]

@@ -1,0 +1,61 @@
+"""Decoding images, and bringing them to the size that a network takes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from mmcv.transforms import BaseTransform
+from mmocr.registry import TRANSFORMS
+
+from tdbench.converters.images import Pixels, load_bgr
+from tdbench.core.regions import Floats
+from tdbench.reference_models.data.samples import Sample, resized, show
+
+_CACHE_BYTES = 3 * 2**30
+
+
+@TRANSFORMS.register_module()
+class LoadStoredImage(BaseTransform):
+    def transform(self, sample: Sample) -> Sample:
+        image = load_bgr(Path(sample["img_path"]))
+        return sample | {"img": image, "img_shape": image.shape[:2], "ori_shape": image.shape[:2]}
+
+
+@TRANSFORMS.register_module()
+class LoadTrainingImage(BaseTransform):
+    """Load the image, after its annotations. With `long_side`, shrink larger images and keep them in memory."""
+
+    def __init__(self, long_side: int | None = None) -> None:
+        self.long_side = long_side
+        # Nothing is evicted: in a shuffled pass, the image used longest ago is the likeliest to come next.
+        self._kept: dict[str, tuple[Pixels, Floats]] = {}
+        self._room = _CACHE_BYTES if long_side else 0
+
+    def _read(self, path: str) -> tuple[Pixels, Floats]:
+        image = load_bgr(Path(path))
+        scale = self.long_side / max(image.shape) if self.long_side else 1
+        return resized(image, scale) if scale < 1 else (image, np.eye(2, 3))
+
+    def transform(self, sample: Sample) -> Sample:
+        path = sample["img_path"]
+        image, matrix = self._kept.get(path) or self._read(path)
+        if path not in self._kept and image.nbytes <= self._room:
+            self._kept[path], self._room = (image, matrix), self._room - image.nbytes
+        return show(sample, image.copy(), matrix)
+
+
+@TRANSFORMS.register_module()
+class FitToScale(BaseTransform):
+    """The test-time resize: as large as fits `scale`, a long and a short side, keeping the proportions."""
+
+    def __init__(self, scale: Sequence[int]) -> None:
+        self.scale = scale
+
+    def transform(self, sample: Sample) -> Sample:
+        shape = sample["img"].shape[:2]
+        image, matrix = resized(sample["img"], min(min(self.scale) / min(shape), max(self.scale) / max(shape)))
+        return sample | {
+            "img": image,
+            "img_shape": image.shape[:2],
+            "scale_factor": tuple(matrix.diagonal().tolist()),
+        }

@@ -1,0 +1,30 @@
+"""Changing a sample's image and its labels together."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+
+from tdbench.core.regions import Floats
+
+Sample = dict[str, Any]
+
+
+def outlines_of(sample: Sample) -> list[Floats]:
+    return [polygon.reshape(-1, 2) for polygon in sample["gt_polygons"]]
+
+
+def show(sample: Sample, image: np.ndarray, matrix: Floats) -> Sample:
+    """Replace the image, and move the labels with the 2×3 `matrix` that made it."""
+    sample["img"], sample["img_shape"] = image, image.shape[:2]
+    sample["gt_polygons"] = [(points @ matrix[:, :2].T + matrix[:, 2]).ravel() for points in outlines_of(sample)]
+    return sample
+
+
+def resized(image: np.ndarray, scale: float) -> tuple[np.ndarray, Floats]:
+    old = np.array(image.shape[1::-1])
+    new = np.maximum(np.round(old * scale), 1).astype(int)
+    if (new == old).all():
+        return image, np.eye(2, 3)
+    method = cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR
+    return cv2.resize(image, new.tolist(), interpolation=method), np.eye(2, 3) * (new / old)[:, None]
