@@ -21,7 +21,7 @@ BASELINES = Path(__file__).resolve().parents[1] / "results/gate"
 MODELS = ("atrr", "contournet")
 STEPS = 400
 # docs/gates.md has the spread that these come from.
-TOLERANCES = ("--hmean-tolerance", "6", "--fps-tolerance", "30")
+TOLERANCES = ("--hmean-tolerance", "5", "--fps-tolerance", "30")
 
 
 def run(*arguments: object) -> None:

@@ -1,5 +1,6 @@
 """ImageNet weights, from the Hugging Face hub or from a folder."""
 
+import logging
 from pathlib import Path
 
 from safetensors import SafetensorError
@@ -36,6 +37,8 @@ def fetch_imagenet(source: str) -> str:
         return source
     from huggingface_hub import hf_hub_download
 
+    # It would report each of its retries.
+    logging.getLogger("huggingface_hub.utils._http").setLevel(logging.ERROR)
     try:
         return hf_hub_download(source, "model.safetensors")
     except Exception as error:  # The hub's errors depend on its HTTP library, which changes between versions.
