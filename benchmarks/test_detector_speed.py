@@ -2,21 +2,24 @@
 
 import statistics
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from PIL import Image
 from torch.utils.flop_counter import FlopCounterMode
 
+from benchmarks.support import run_python
 from tdbench.bench.detectors.catalogue import open_detector
 from tdbench.bench.detectors.interface import Request
 from tdbench.bench.frames import Frames
 from tdbench.bench.speed import measure_speed
 from tdbench.bench.timing import time_frames
 from tdbench.converters.datasets import find_datasets
+from tdbench.converters.images import load_bgr
 from tdbench.reference_models.configuration import build_config
+from tdbench.reference_models.precision import layer_type
 
 SCALE = (1280, 720)
 RACES = {
@@ -47,7 +50,8 @@ def request_for(pytestconfig):
 @pytest.mark.parametrize("race", RACES)
 def test_against_peers(race, photos, request_for, benchmark, report, pytestconfig):
     ours, peers, count = RACES[race]
-    requests = [request_for(name, full_precision=fp32) for name in ours for fp32 in (False, True)]
+    reduced = layer_type(torch.device("cuda" if torch.cuda.is_available() else "cpu"), True) != torch.float32
+    requests = [request_for(name, full_precision=fp32) for name in ours for fp32 in {False, reduced}]
     frames = Frames.of_files(photos, count, SCALE, "ICDAR 2015")
     record = benchmark.pedantic(measure_speed, ([*requests, *map(request_for, peers)], frames))
     if folder := pytestconfig.getoption("records"):
@@ -92,6 +96,18 @@ def test_against_the_floor(name, photos, request_for, benchmark, report):
     assert operations > 1e10
 
 
+def test_through_mmocrs_inferencer(photos, request_for, race):
+    from mmocr.apis import TextDetInferencer
+
+    request, image = request_for("contournet-lite"), load_bgr(photos[0])
+    if not request.weights:
+        pytest.skip("needs --weights contournet-lite=FOLDER")
+    inferencer = TextDetInferencer(*(str(request.weights / name) for name in ("config.py", "weights.pth")))
+    detector = open_detector(replace(request, scale=None))
+    theirs, ours = race(lambda: inferencer(image, progress_bar=False), lambda: detector.detect(image), rounds=9)
+    assert len(theirs["predictions"][0]["polygons"]) == len(ours) > 0
+
+
 @pytest.mark.parametrize("model", ["contournet", "atrr"])
 def test_a_lite_training_step(model, icdar, benchmark, report):
     from mmengine import ConfigDict
@@ -125,17 +141,8 @@ def test_a_lite_training_step(model, icdar, benchmark, report):
 
 
 def test_memory_over_a_thousand_sizes(photos, benchmark, report):
-    detector, random = open_detector(Request("contournet-lite", scale=(640, 640))), np.random.default_rng(0)
-    photo, peaks = Image.open(photos[0]).convert("RGB"), []
-
-    def resident_mb():
-        return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
-
-    def detect_all():
-        for _ in range(1000):
-            detector.detect(np.array(photo.resize(random.integers(200, 1400, 2).tolist(), Image.Resampling.NEAREST)))
-            peaks.append(resident_mb())
-
-    benchmark.pedantic(detect_all)
-    report(**{f"MB_by_{count}": max(peaks[:count]) for count in (100, 250, 500, 1000)})
-    assert len(peaks) == 1000
+    # In a new process, since memory that earlier tests freed would hide any growth.
+    printed, _ = benchmark.pedantic(run_python, [Path(__file__).with_name("mixed_sizes.py"), photos[0]])
+    peaks = dict(line.split() for line in printed.splitlines())
+    report(**{f"MB_by_{count}": float(peak) for count, peak in peaks.items()})
+    assert "1000" in peaks

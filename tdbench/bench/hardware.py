@@ -1,4 +1,5 @@
 import os
+import sys
 from functools import cache
 
 from cpuinfo import get_cpu_info
@@ -23,3 +24,13 @@ def describe_cpu() -> str:
     if not any(map(str.isdigit, name)) and "model" in facts:
         name += f" (family {facts.get('family')}, model {facts['model']})"
     return f"{name}, {usable_cores()} core{'s' * (usable_cores() > 1)}"
+
+
+def peak_memory_mb() -> int | None:
+    """Of this process or, if larger, of a program that it ran."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return peak * (1 if sys.platform == "darwin" else 1024) // 10**6

@@ -17,7 +17,7 @@ import numpy as np
 from tdbench.bench.detectors.catalogue import check_request, open_detector
 from tdbench.bench.detectors.interface import Detector, Request
 from tdbench.bench.frames import Frames
-from tdbench.bench.hardware import describe_cpu, usable_cores
+from tdbench.bench.hardware import describe_cpu, peak_memory_mb, usable_cores
 from tdbench.bench.processes import follow_parent, process_context
 from tdbench.bench.progress import progress_bar
 from tdbench.bench.reference_workload import reference_workload
@@ -128,16 +128,6 @@ def _facts(batch: int) -> dict[str, Any]:
         | _detector.versions,
         "batch": batch if _detector.detect_batch else 1,
         "note": _detector.note,
-        "peak_memory_mb": _peak_memory_mb(),
+        "peak_memory_mb": peak_memory_mb(),
         "peak_gpu_memory_mb": sys.modules["torch"].cuda.max_memory_allocated() // 10**6 if _detector.gpu else None,
     }
-
-
-def _peak_memory_mb() -> int | None:
-    """Of this process or, if larger, of a program that it ran."""
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return peak * (1 if sys.platform == "darwin" else 1024) // 10**6
