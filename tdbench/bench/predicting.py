@@ -2,11 +2,14 @@
 
 import json
 import sys
+from collections import deque
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from tdbench.bench.detectors.interface import Detector
 from tdbench.bench.progress import progress_bar
@@ -31,12 +34,18 @@ def predict_folder(name: str, detector: Detector, images: Mapping[str, Path], ou
         require_same_identity(out, identity)
         # Its presence says that the run is whole.
         (out / PREDICTIONS).unlink(missing_ok=True)
-        with progress_bar("Detecting", len(images)) as bar:
-            for image, path in images.items():
+        jobs = [_Job(image, path, out, draw) for image, path in images.items()]
+        with progress_bar("Detecting", len(jobs)) as bar, ThreadPoolExecutor(1) as reader:
+            # Each image is decoded while the detector works on the one before.
+            readings = deque(reader.submit(job.read) for job in jobs[:1])
+            for place, job in enumerate(jobs, start=1):
+                readings.extend(reader.submit(following.read) for following in jobs[place : place + 1])
                 try:
-                    predictions.regions[image] = _predict(detector, path, image, out, draw)
-                except _UnreadableImage as error:
+                    read = readings.popleft().result()
+                except (InputError, OSError) as error:
                     predictions.warnings.append(f"{error}; it counts as missed")
+                else:
+                    predictions.regions[job.name] = job.finish(detector, *read)
                 bar.update()
         if not predictions.regions:
             raise InputError(f"no image could be read; the first: {predictions.warnings[0]}")
@@ -44,28 +53,32 @@ def predict_folder(name: str, detector: Detector, images: Mapping[str, Path], ou
     return predictions
 
 
-class _UnreadableImage(Exception):
-    pass
+class _Job:
+    """One image's work."""
 
+    def __init__(self, name: str, path: Path, out: Path, draw: bool) -> None:
+        self.name, self.path, self.draw = name, path, draw
+        self.saved, self.overlay = out / OWNER_MARK / "found" / f"{name}.json", out / OVERLAYS / f"{name}.jpg"
 
-def _predict(detector: Detector, path: Path, name: str, out: Path, draw: bool) -> list[Region]:
-    saved, overlay = out / OWNER_MARK / "found" / f"{name}.json", out / OVERLAYS / f"{name}.jpg"
-    try:
-        digest = fingerprint_file(path)
-        regions = _recall(saved, digest)
-        if regions is not None and (overlay.exists() or not draw):
-            return regions
-        image = load_image(path)
-    except (InputError, OSError) as error:
-        raise _UnreadableImage(error) from None
-    if regions is None:
-        regions = _detect(detector, np.asarray(image), path)
-        overlay.unlink(missing_ok=True)
-        write_text(saved, json.dumps([digest, [[each.points.tolist(), each.text, each.score] for each in regions]]))
-    if draw:
-        draw_outlines(image, regions, DETECTION_COLOUR)
-        save_jpeg(image, overlay)
-    return regions
+    def read(self) -> tuple[str, list[Region] | None, Image.Image | None]:
+        """The file's digest, what was found in it before, and its pixels if they are needed."""
+        digest = fingerprint_file(self.path)
+        regions = _recall(self.saved, digest)
+        done = regions is not None and (self.overlay.exists() or not self.draw)
+        return digest, regions, None if done else load_image(self.path)
+
+    def finish(
+        self, detector: Detector, digest: str, regions: list[Region] | None, image: Image.Image | None
+    ) -> list[Region]:
+        if regions is None:
+            regions = _detect(detector, np.asarray(image), self.path)
+            self.overlay.unlink(missing_ok=True)
+            found = [[each.points.tolist(), each.text, each.score] for each in regions]
+            write_text(self.saved, json.dumps([digest, found]))
+        if self.draw and image:
+            draw_outlines(image, regions, DETECTION_COLOUR)
+            save_jpeg(image, self.overlay)
+        return regions
 
 
 def _recall(saved: Path, digest: str) -> list[Region] | None:

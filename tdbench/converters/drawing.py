@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tdbench.converters.contours import contour_labels
 from tdbench.converters.images import load_image, save_jpeg
 from tdbench.converters.pairing import to_pairs
 from tdbench.core.files import staged
@@ -66,6 +65,9 @@ def draw_pairs(image: Image.Image, paired: list[Region]) -> None:
 
 def draw_contour_labels(image: Image.Image, regions: Iterable[Region]) -> None:
     """Tint the contour cells that a proposal fitting each region exactly would be taught."""
+    # Imported late, since SciPy would double the start-up time of commands that draw outlines alone.
+    from tdbench.converters.contours import contour_labels
+
     for region in regions:
         box = bounds(region.points).clip(0, image.size * 2).round()
         left, top, right, bottom = map(int, box)

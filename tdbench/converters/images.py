@@ -105,7 +105,8 @@ def _in_rgb(image: Image.Image) -> Image.Image:
     elif image.has_transparency_data:
         # What lies under transparent pixels is arbitrary, and often as black as the text.
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")
+    image.load()
+    return image if image.mode == "RGB" else image.convert("RGB")
 
 
 def save_jpeg(image: Image.Image, target: Path, quality: int = 90) -> None:
