@@ -13,15 +13,16 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tdbench.bench.hardware import usable_cores
+from tdbench.bench.hardware import describe_cpu, usable_cores
 from tdbench.bench.scenes import generated_dataset
 from tdbench.cli.main import main as tdbench
+from tdbench.core.speed_record import SpeedRecord
 
 BASELINES = Path(__file__).resolve().parents[1] / "results/gate"
 MODELS = ("atrr", "contournet")
 STEPS = 400
 # docs/gates.md has the spread that these come from.
-TOLERANCES = ("--hmean-tolerance", "5", "--fps-tolerance", "30")
+HMEAN_TOLERANCE, FPS_TOLERANCE, FPS_TOLERANCE_ON_ANOTHER_PROCESSOR = 5, 18, 60
 
 
 def run(*arguments: object) -> None:
@@ -61,7 +62,10 @@ def main() -> int:
         measure(Path(records), options.seed)
         if options.update:
             shutil.copytree(records, BASELINES, ignore=shutil.ignore_patterns("runs"), dirs_exist_ok=True)
-        return tdbench(["gate", str(BASELINES), records, *TOLERANCES])
+        same_processor = SpeedRecord.load(BASELINES / "speed.json").speeds[0].hardware == describe_cpu()
+        fps = FPS_TOLERANCE if same_processor else FPS_TOLERANCE_ON_ANOTHER_PROCESSOR
+        tolerances = f"--hmean-tolerance={HMEAN_TOLERANCE}", f"--fps-tolerance={fps}"
+        return tdbench(["gate", str(BASELINES), records, *tolerances])
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ tdbench compare labels/ runs/rapidocr ours=predictions.zip --images photos/ --ou
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tdbench.cli.messages import inform, warn
+from tdbench.cli.messages import warn
 from tdbench.cli.scoring_options import add_scoring_arguments, chosen_protocols
 from tdbench.core.analysis import Analysis
 from tdbench.core.errors import InputError
@@ -45,6 +45,7 @@ def run(options: Namespace) -> int:
         thumbnails, unreadable = write_thumbnails(comparison, options.out)
         write_comparison(comparison, thumbnails, options.out)
     warn(warnings + unreadable)
+    warn(f"{', '.join(names)}: {remark}" for remark, names in comparison.remarks.items())
     for board in comparison.leaderboards:
         for rank, entrant, score, (low, high) in board.standings:
             print(f"{rank}. {entrant.name}: Hmean {score.hmean:.1%} ({low:.1%} to {high:.1%})  [{score.signature}]")
@@ -58,12 +59,8 @@ def _analyse(name: str, path: Path, labels: RegionSet, options: Namespace) -> An
     thresholds = given_thresholds(tr=options.tr, tp=options.tp, iou=options.iou)
     try:
         predictions = load_predictions(path, labels, options.pred_format, options.yx, options.images, options.coco)
-        analysis = analyse(
+        return analyse(
             labels, predictions, chosen_protocols(options), Options(thresholds, options.min_score, hints=True)
         )
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    warn(f"{name}: {warning}" for score in analysis.scores for warning in score.warnings)
-    for hint in analysis.scores[0].hints:
-        inform(f"hint: {name}: {hint}")
-    return analysis

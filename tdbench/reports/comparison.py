@@ -48,6 +48,18 @@ class Comparison:
     def resamples(self) -> int:
         return resamples_for(len(self.entrants))
 
+    @property
+    def remarks(self) -> dict[str, list[str]]:
+        """Each warning or hint once, with the detectors that it concerns."""
+        names: dict[str, list[str]] = {}
+        for name, analysis, _ in self.entrants:
+            remarks = [remark for score in analysis.scores for remark in (*score.warnings, *score.hints)]
+            if any(score.tuned for score in analysis.scores):
+                remarks.append("the minimum score was tuned on this set, which flatters the detector")
+            for remark in dict.fromkeys(remarks):
+                names.setdefault(remark, []).append(name)
+        return names
+
     @cached_property
     def leaderboards(self) -> list[Leaderboard]:
         return [self._leaderboard(place) for place in range(len(self.entrants[0].analysis.scores))]
