@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import numpy as np
 import torch
 from mmengine.dist import barrier, get_world_size, is_main_process
 
@@ -16,7 +17,7 @@ from tdbench.bench.hardware import describe_device
 from tdbench.bench.timing import FRAMES, WARM_UP_FRAMES, evenly_spaced, time_frames
 from tdbench.converters.datasets import Dataset
 from tdbench.converters.drawing import write_samples
-from tdbench.converters.images import load_bgr, require_readable
+from tdbench.converters.images import load_bgr, load_image, require_readable
 from tdbench.converters.writers import write_regions
 from tdbench.core.errors import InputError
 from tdbench.core.files import IDENTITY, PREDICTIONS, claim_folder, require_same_identity
@@ -137,9 +138,8 @@ def with_timing(run: Run, folder: Path) -> TrainingRecord:
 
 
 def _timing(run: Run, detector: Detector) -> Timing:
-    frames = [
-        load_bgr(file.path)[..., ::-1] for file in evenly_spaced(list(run.dataset.test.labels.files.values()), FRAMES)
-    ]
+    files = evenly_spaced(list(run.dataset.test.labels.files.values()), FRAMES)
+    frames = [np.asarray(load_image(file.path)) for file in files]
     times = time_frames(detector, frames[:WARM_UP_FRAMES] + frames)[-len(frames) :]
     whole, network = median(each.seconds for each in times), median(each.stages[1] for each in times if each.stages)
     return Timing(1 / whole, len(frames), describe_device(), torch.get_num_threads(), 1 / network)

@@ -1,6 +1,5 @@
 """RapidOCR's detector alone, with its own defaults."""
 
-from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
@@ -12,6 +11,7 @@ from tdbench.core.regions import Region, as_points
 
 def open_detector(request: Request) -> Detector:
     require_extra("rapidocr", "rapidocr", "onnxruntime")
+    import onnxruntime
     from rapidocr import RapidOCR
 
     engine = RapidOCR(params={"Global.use_cls": False, "Global.use_rec": False, "Global.log_level": "critical"})
@@ -36,5 +36,5 @@ def open_detector(request: Request) -> Detector:
         ]
 
     stage.session = timed_session
-    versions = {"rapidocr": version("rapidocr"), "onnxruntime": import_module("onnxruntime").__version__}
+    versions = {"rapidocr": version("rapidocr"), "onnxruntime": onnxruntime.__version__}
     return Detector(detect, bgr=True, span=span, precision="float32", versions=versions)
