@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tdbench.core.files import write_text
-from tdbench.reports.ablations import ablations
+from tdbench.reports.ablations import ablations, repeats
 from tdbench.reports.papers import CITATIONS, load_paper_rows
 from tdbench.reports.plots import plot_table
 from tdbench.reports.results import FinishedRun, RowResult, all_departures, distinct_runs
@@ -43,6 +43,7 @@ def write_report(results: Sequence[RowResult], data_notes: Sequence[str], out: P
 
 
 def write_results_page(runs: Sequence[FinishedRun], out: Path) -> None:
-    """Write `results.md`: one line a run, whether or not a paper's table has a row for it, and the ablations."""
-    changes = list(ablations(assign_runs(load_paper_rows(), runs)))
-    render("results.md", out / "results.md", runs=runs, ablations=changes)
+    """Write `results.md`: every run, even if no table has a row for it; then the ablations and the seeds."""
+    repeated = repeats(runs)
+    changes = list(ablations(assign_runs(load_paper_rows(), runs), repeated))
+    render("results.md", out / "results.md", runs=runs, ablations=changes, repeats=repeated)

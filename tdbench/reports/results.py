@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tdbench.core.bootstrap import Interval, resample_hmeans
 from tdbench.core.record import GENERATED, TrainingRecord
-from tdbench.core.score import Score
+from tdbench.core.score import ImageCounts, Score
 from tdbench.core.speed_record import Speed, SpeedRecord
 from tdbench.reports.papers import Figures, PaperRow, load_paper_rows
 
@@ -68,12 +68,15 @@ class RowResult:
         speeds = self.peer_speeds.speeds if self.peer_speeds else []
         return next((speed for speed in speeds if speed.detector == self.row.peer), None)
 
+    @property
+    def per_image(self) -> ImageCounts | None:
+        protocol = None if self.row.size else self.row.protocol
+        return self.runs[0].record.scores[protocol].per_image if self.runs and protocol else None
+
     @cached_property
     def interval(self) -> Interval | None:
         """Of the measured Hmean, as fractions."""
-        protocol = None if self.row.size else self.row.protocol
-        counts = self.runs[0].record.scores[protocol].per_image if self.runs and protocol else None
-        return Interval.of(resample_hmeans([counts])[0]) if counts else None
+        return Interval.of(resample_hmeans([self.per_image])[0]) if self.per_image else None
 
     @property
     def status(self) -> str:

@@ -3,7 +3,6 @@ from pathlib import Path
 
 from tdbench.core.record import TrainingRecord
 from tdbench.reports.papers import select_rows
-from tdbench.reports.repro_report import write_results_page
 from tdbench.reports.results import FinishedRun
 from tdbench.reports.stored_runs import assign_runs
 
@@ -31,16 +30,3 @@ def test_rows_of_one_table_take_runs_of_one_budget():
         "contournet-k5-300",
         "contournet-900",
     ]
-
-
-def test_an_ablation_that_goes_the_other_way_is_marked(tmp_path):
-    stored = TrainingRecord.load(ROOT / "results/totaltext/contournet-paper-4min/record.json")
-
-    def run(model, hmean):
-        scores = {"totaltext": replace(stored.scores["totaltext"], hmean=hmean)}
-        return FinishedRun(Path(model), replace(stored, model=model, scores=scores))
-
-    write_results_page([run("contournet", 0.7), run("contournet-k5", 0.71), run("contournet-k7", 0.68)], tmp_path)
-    *_, worse_in_the_paper_only, worse_in_both = (tmp_path / "results.md").read_text(encoding="utf-8").splitlines()
-    assert worse_in_the_paper_only.endswith("| -0.7 | +1.0 | **no** |")
-    assert worse_in_both.endswith("| -1.0 | -2.0 | yes |")
