@@ -10,7 +10,7 @@ from PIL import Image
 
 from tdbench.bench.detectors.interface import Scale
 from tdbench.bench.timing import evenly_spaced
-from tdbench.converters.images import Pixels, load_image
+from tdbench.converters.images import Pixels, load_image, zoom_to_fit
 from tdbench.core.fingerprint import fingerprint_file, fingerprint_json
 
 
@@ -57,6 +57,6 @@ class Frames:
     def _fitted(self, image: Image.Image) -> Image.Image:
         if self.scale is None:
             return image
-        zoom = min(max(self.scale) / max(image.size), min(self.scale) / min(image.size))
+        zoom = zoom_to_fit(image.size, self.scale)
         width, height = (max(round(side * zoom), 1) for side in image.size)
         return image.resize((width, height), Image.Resampling.BILINEAR)

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -96,6 +96,11 @@ def load_thumbnail(path: Path, side: int) -> tuple[Image.Image, tuple[int, int]]
         small = _in_rgb(image)
     small.thumbnail((side, side), Image.Resampling.BILINEAR)
     return small, size
+
+
+def zoom_to_fit(size: Sequence[int], scale: Sequence[int]) -> float:
+    """The most that keeps the long and the short side within those of `scale`."""
+    return min(max(scale) / max(size), min(scale) / min(size))
 
 
 def _in_rgb(image: Image.Image) -> Image.Image:

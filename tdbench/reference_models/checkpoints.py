@@ -19,14 +19,19 @@ WEIGHTS = "weights.pth"
 CONFIG = "config.py"
 
 
-def read_checkpoint(path: Path) -> dict[str, Any]:
+def read_checkpoint(path: Path, device: str = "cpu") -> dict[str, Any]:
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     try:
-        stored = torch.load(path, map_location="cpu", weights_only=True)
+        stored = torch.load(path, map_location=device, weights_only=True)
         return stored if "state_dict" in stored else {"state_dict": dict(stored)}
     except Exception as error:  # The unpickler reports damage, and code that it refuses, in many ways.
         raise InputError(f"{path}: it is damaged, or holds more than weights ({type(error).__name__})") from None
+
+
+def read_meta(path: Path) -> dict[str, Any]:
+    """What is stored beside the weights. On PyTorch's meta device, they are not read."""
+    return read_checkpoint(path, "meta").get("meta", {})
 
 
 def write_checkpoint(path: Path, state: dict[str, Any]) -> None:
@@ -37,7 +42,7 @@ def write_checkpoint(path: Path, state: dict[str, Any]) -> None:
 
 def stored_config(weights: Path) -> Config:
     """The model and test scale that one of our checkpoints describes."""
-    meta = read_checkpoint(weights).get("meta", {})
+    meta = read_meta(weights)
     config = Config.fromfile(str(CONFIGS / "runtime.yaml"))
     try:
         lines = [line for line in ast.parse(meta["cfg"]).body if isinstance(line, ast.Assign)]

@@ -11,7 +11,7 @@ from mmengine.dist import is_main_process
 from mmengine.runner import Runner
 
 from tdbench.core.files import write_text
-from tdbench.reference_models.checkpoints import CONFIG, WEIGHTS, read_checkpoint
+from tdbench.reference_models.checkpoints import CONFIG, WEIGHTS, read_meta
 from tdbench.reference_models.distributed import runner_settings
 from tdbench.reference_models.history import History
 from tdbench.reference_models.hooks import ProgressHook
@@ -37,7 +37,7 @@ def train(config: dict[str, Any], folder: Path, on_progress: Callable[[float], o
             runner = Runner.from_cfg(Config(settings.to_dict() | runner_settings()))
             runner.register_hook(ProgressHook(on_progress))
             runner.train()
-    meta = read_checkpoint(folder / WEIGHTS)["meta"]
+    meta = read_meta(folder / WEIGHTS)
     steps = meta["iter"]
     return Effort(
         steps, meta["seconds"], meta.get("weights_step", steps), meta.get("min_score"), History.from_meta(meta)

@@ -7,7 +7,7 @@ import numpy as np
 from mmcv.transforms import BaseTransform
 from mmocr.registry import TRANSFORMS
 
-from tdbench.converters.images import Pixels, load_bgr
+from tdbench.converters.images import Pixels, load_bgr, zoom_to_fit
 from tdbench.core.regions import Floats
 from tdbench.reference_models.data.samples import Sample, resized, show
 
@@ -52,8 +52,7 @@ class FitToScale(BaseTransform):
         self.scale = scale
 
     def transform(self, sample: Sample) -> Sample:
-        shape = sample["img"].shape[:2]
-        image, matrix = resized(sample["img"], min(min(self.scale) / min(shape), max(self.scale) / max(shape)))
+        image, matrix = resized(sample["img"], zoom_to_fit(sample["img"].shape[:2], self.scale))
         return sample | {
             "img": image,
             "img_shape": image.shape[:2],
