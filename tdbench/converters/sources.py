@@ -80,7 +80,9 @@ def _label_files_below(folder: str) -> Iterator[str]:
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False) and not _STRAY.search(f"/{entry.name.lower()}/"):
-                yield from _label_files_below(entry.path)
+                # People keep a run's output beside its data.
+                if not Path(entry.path, OWNER_MARK).exists():
+                    yield from _label_files_below(entry.path)
             elif _is_label_file(entry.name):
                 yield entry.path
 

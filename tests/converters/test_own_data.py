@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from tdbench import InputError
 from tdbench.converters.own_data import own_dataset
+from tdbench.core.files import claim_folder, require_same_identity
 from tests.support import jpeg, rectangle, row
 
 WORD = row(rectangle(0, 0, 40, 10), "a")
@@ -27,6 +30,16 @@ def test_layouts_give_disjoint_splits(folder, contents):
     dataset = own_dataset(folder("mine", contents))
     train, test = set(dataset.train.labels.files), set(dataset.test.labels.files)
     assert (len(train), len(test), train & test) == (8, 2, set())
+
+
+def test_a_run_saved_among_the_labels_is_not_read_as_labels(folder):
+    shapes = [{"label": "a", "points": [[0, 0], [40, 0], [40, 10], [0, 10]]}]
+    labels = {f"{n}.json": json.dumps({"shapes": shapes, "imagePath": f"{n}.jpg"}) for n in range(10)}
+    root = folder("mine", labels | {f"{n}.jpg": jpeg() for n in range(10)})
+    with claim_folder(root / "runs/first", "a training run"):
+        require_same_identity(root / "runs/first", {"steps": 1})
+        train = own_dataset(root).train.labels
+    assert (len(train.files), train.warnings) == (8, [])
 
 
 def test_images_without_labels(folder):
