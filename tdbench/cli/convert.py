@@ -1,4 +1,4 @@
-"""Write labels in another format, optionally as ATRR's pairs, and draw the training labels.
+"""Write labels or predictions in another format, optionally as ATRR's pairs, and draw the training labels.
 
 tdbench convert ctw1500/test/text_label_curve pairs/ --to icdar --pairs iou --draw drawn/
 """
@@ -14,13 +14,20 @@ from tdbench.converters.readers import read_regions
 from tdbench.converters.writers import WRITERS, write_regions
 from tdbench.core.errors import InputError
 from tdbench.core.files import require_unused
+from tdbench.core.regions import RegionSet
+from tdbench.scoring import load_predictions
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("src", type=Path, metavar="SRC", help="labels: a folder, a zip archive or a file")
+    parser.add_argument("src", type=Path, metavar="SRC", help="a folder, a zip archive or a file")
     parser.add_argument("dst", type=Path, metavar="DST", help="a new folder or .zip for icdar, otherwise a new file")
     parser.add_argument("--to", required=True, choices=WRITERS)
     parser.add_argument("--from", dest="format", metavar="F", help=f"{', '.join(FORMATS)} (default: from the content)")
+    parser.add_argument(
+        "--predictions", action="store_true", help="a number after the coordinates is a score, whatever its size"
+    )
+    parser.add_argument("--yx", action="store_true", help="predictions that give y before x")
+    parser.add_argument("--coco", type=Path, metavar="FILE", help="the annotations that name COCO results' image ids")
     parser.add_argument("--pairs", choices=PAIR_RULES, help="write outlines whose vertex i faces vertex n-1-i")
     parser.add_argument(
         "--images", type=Path, metavar="DIR", help="the images (default: where the data set keeps them)"
@@ -35,7 +42,7 @@ def run(options: Namespace) -> int:
 
     for target in filter(None, (options.dst, options.draw)):
         require_unused(target)
-    original = read_regions(options.src, options.format, context=Context(options.images))
+    original = _read(options)
     if not original.regions:
         raise InputError(f"{options.src}: found no label file")
     warn(original.warnings)
@@ -60,3 +67,9 @@ def run(options: Namespace) -> int:
             if places:
                 inform(f"{title}: {', '.join(places)}")
     return 0
+
+
+def _read(options: Namespace) -> RegionSet:
+    if options.predictions or options.yx or options.coco:
+        return load_predictions(options.src, RegionSet({}), options.format, options.yx, options.images, options.coco)
+    return read_regions(options.src, options.format, predictions=None, context=Context(options.images))

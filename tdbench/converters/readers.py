@@ -8,6 +8,7 @@ from typing import TypeVar
 from tdbench.converters.context import Context, complete
 from tdbench.converters.format_table import FORMATS, formats_taking
 from tdbench.converters.formats.documents import entry_at, parse_json
+from tdbench.converters.formats.outline_rows import end_in_scores
 from tdbench.converters.formats.rows import Rows
 from tdbench.converters.formats.tables import as_table, read_table
 from tdbench.converters.recognition import ANY_JSON, of_one_kind, recognise_document, recognise_files, recognise_rows
@@ -21,16 +22,17 @@ _NO_CONTEXT = Context()
 
 
 def read_regions(
-    path: Path, format: str | None = None, predictions: bool = False, context: Context = _NO_CONTEXT
+    path: Path, format: str | None = None, predictions: bool | None = False, context: Context = _NO_CONTEXT
 ) -> RegionSet:
     """Read a folder, zip archive or file, recognising its format unless one is named.
 
     In `predictions`, a number after the coordinates is a score; in labels it is a transcription.
+    With None, the rows decide which they are.
     """
     return complete(read_sources(load_sources(path), format, predictions), path, context)
 
 
-def read_sources(sources: list[Source], format: str | None = None, predictions: bool = False) -> RegionSet:
+def read_sources(sources: list[Source], format: str | None = None, predictions: bool | None = False) -> RegionSet:
     if format:
         look_up(FORMATS, format, "format")
     sources, skipped = of_one_kind(sources)
@@ -75,14 +77,17 @@ def _read_json(sources: Sequence[Source], format: str) -> RegionSet:
     return found
 
 
-def _read_text(sources: Sequence[Source], format: str | None, predictions: bool) -> RegionSet:
+def _read_text(sources: Sequence[Source], format: str | None, predictions: bool | None) -> RegionSet:
     headed = (source for source in sources if not source.data.removeprefix(BOM_UTF8)[:1].isdigit())
     tables = {table.source.name: table for table in map(as_table, headed) if table}
     plain = [source for source in sources if source.name not in tables]
     rows = Rows(plain)
     entries = [(name, *entry) for name, table in tables.items() for entry in read_table(table, rows.warnings)]
     images = _by_image([*((source.name, source.image, []) for source in plain), *entries])
-    regions = FORMATS[format or recognise_rows(rows, predictions)].read(rows, predictions)
+    format = format or recognise_rows(rows, predictions)
+    if predictions is None:
+        predictions = format in ("box", "quad", "polygon") and end_in_scores(rows)
+    regions = FORMATS[format].read(rows, predictions)
     regions.regions = images | regions.regions
     if tables and not len(rows):
         regions.format = next(iter(tables.values())).format

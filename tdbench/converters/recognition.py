@@ -48,7 +48,7 @@ def recognise_document(source: Source, document: Any) -> str:
     raise InputError(f"{source.name}: this JSON is in none of the formats {', '.join(formats_taking('json'))}")
 
 
-def recognise_rows(rows: Rows, predictions: bool) -> str:
+def recognise_rows(rows: Rows, predictions: bool | None) -> str:
     if yolo.looks_like(rows):
         return "yolo"
     if 2 * ctw1500.look_like_offsets(rows).sum() > len(rows):
@@ -60,9 +60,10 @@ def recognise_rows(rows: Rows, predictions: bool) -> str:
         if (fifth < 0).any():
             return "box-angle"
         if predictions or (fifth % 1).any():
-            option = "--pred-format" if predictions else "--gt-format"
+            option = {True: "--pred-format", False: "--gt-format", None: "--from"}[predictions]
+            meaning = "text" if predictions is False else "a score"
             raise InputError(
-                f"{rows.where(turned.argmax())}: the fifth number could be {'a score' if predictions else 'text'} "
+                f"{rows.where(turned.argmax())}: the fifth number could be {meaning} "
                 f"or an angle; name the format, as in {option} box or {option} box-angle"
             )
     if predictions:

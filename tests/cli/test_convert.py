@@ -1,8 +1,10 @@
 import json
 
 import numpy as np
+import pytest
 from PIL import Image
 
+from tdbench.converters.readers import read_regions
 from tests.support import arc, jpeg, rectangle, row
 
 
@@ -32,3 +34,31 @@ def test_nothing_is_overwritten_or_half_written(command, folder, tmp_path):
     bad = folder("bad", {"a.txt": row(arc(1)), "b.txt": "oops"})
     assert command("convert", bad, tmp_path / "out", "--to", "icdar")[0] == 2
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("format", ["icdar", "mmocr", "coco"])
+@pytest.mark.parametrize(
+    ("endings", "options", "expected"),
+    [
+        (["0.9", "1"], [], [(0.9, ""), (1, "")]),
+        (["9.5e-01,EXIT", "0.5,A", "1.0,24"], [], [(0.95, "EXIT"), (0.5, "A"), (1, "24")]),
+        (["87.5", "12"], ["--predictions"], [(87.5, ""), (12, "")]),
+        (["0.9", "EXIT"], [], [(None, "0.9"), (None, "EXIT")]),
+        (['"0.9"', '"0.5"'], [], [(None, "0.9"), (None, "0.5")]),
+        (["0", "1"], [], [(None, "0"), (None, "1")]),
+    ],
+)
+def test_scores_stay_scores_and_text_stays_text(command, folder, tmp_path, format, endings, options, expected):
+    rows = folder("in", {"a.txt": "".join(f"0,0,40,0,40,10,0,10,{ending}\n" for ending in endings)})
+    target = tmp_path / ("out" if format == "icdar" else "out.json")
+    assert command("convert", rows, target, "--to", format, *options)[0] == 0
+    assert [(region.score, region.text) for region in read_regions(target, predictions=True)] == expected
+
+
+def test_predictions_that_need_options_are_written_to_need_none(command, folder, tmp_path):
+    coco = {"images": [{"id": 7, "file_name": "a.jpg"}], "annotations": []}
+    results = [{"image_id": 7, "bbox": [0, 0, 10, 40], "score": 0.5}]
+    given = folder("in", {"coco.json": json.dumps(coco), "results.json": json.dumps(results)})
+    options = ["--to", "icdar", "--yx", "--coco", given / "coco.json"]
+    assert command("convert", given / "results.json", tmp_path / "out", *options)[0] == 0
+    assert (tmp_path / "out/res_a.txt").read_text() == "0,0,0,10,40,10,40,0,0.5\n"

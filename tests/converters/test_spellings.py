@@ -137,3 +137,17 @@ def test_json_values_as_exports_spell_them(read, flag):
 def test_nan_in_json_names_its_line(read):
     with pytest.raises(InputError, match=r"a\.json:2: .*NaN"):
         read('{"note": "NaN",\n"data_list": [NaN]}', "a.json")
+
+
+@pytest.mark.parametrize("other_outline", ["0,0,40,0,40,10,0,10", "0,0,20,0,40,0,40,10,20,10,0,10"])
+@pytest.mark.parametrize("word", ["24", "7,250", "0.5", "24,HOURS"])
+def test_a_number_may_be_the_word_after_a_score(read, other_outline, word):
+    regions = list(read(each_line("{},EXIT") + f"{other_outline},0.5,A\n0,0,40,0,40,10,0,10,0.25,{word}\n"))
+    assert [region.score for region in regions] == [0.9, 0.75, 0.5, 0.25]
+    assert (regions[-1].points.tolist(), regions[-1].text) == (rectangle(0, 0, 40, 10).tolist(), word)
+
+
+def test_nan_among_words_is_a_word(read):
+    words = ["BUTTER", "NAN", "BREAD"]
+    regions = read("".join(f"0,0,40,0,40,10,0,10,{word}\n" for word in words))
+    assert [(region.score, region.text) for region in regions] == [(None, word) for word in words]

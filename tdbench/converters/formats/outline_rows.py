@@ -62,6 +62,7 @@ def refuse_misplaced_scores(rows: Rows) -> None:
     if not len(rows) or max(rows.column(place).max() for place in range(1, 4)) <= 2:
         return
     first, last = rows.column(0), rows.column(rows.lengths - 1)
+    mostly_even = (rows.lengths >= 6).all() and 2 * (rows.lengths % 2).sum() <= len(rows)
     if (rows.lengths % 2 == 1).all():
         is_class = len(rows) > 2 and (first == first[0]).all() and first[0] in (0, 1)
         if (_are_fractions(first) or is_class) and 2 * (last > 1).sum() > len(rows):
@@ -69,22 +70,35 @@ def refuse_misplaced_scores(rows: Rows) -> None:
                 f"{rows.where(0)}: the first number looks like a score or a class; name the columns in a header, "
                 "or pass --pred-format if it is a coordinate"
             )
-    elif (rows.lengths >= 6).all() and (_are_fractions(last) or _are_fractions(rows.column(rows.lengths - 2))):
+    elif mostly_even and (_are_fractions(last) or _are_fractions(rows.column(rows.lengths - 2))):
         raise InputError(
             f"{rows.where(0)}: the last two numbers could be a point, or a score and something else; name the format, "
             "as in --pred-format quad, box or polygon, or name the columns in a header"
         )
 
 
+def end_in_scores(rows: Rows) -> bool:
+    """Whether most rows have one number after their points, and it runs from 0 to 1."""
+    unpaired = rows.column(rows.lengths - 1)[rows.lengths % 2 == 1]
+    shares = unpaired[_are_shares(unpaired)]
+    return 2 * len(shares) > len(rows) and _are_fractions(shares)
+
+
+def _are_shares(column: Floats) -> Bools:
+    return (column >= 0) & (column <= 1)
+
+
 def _are_fractions(column: Floats) -> bool:
-    return bool(((column >= 0) & (column <= 1)).all() and (column % 1).any())
+    return bool(_are_shares(column).all() and (column % 1).any())
 
 
 def _scores(rows: Rows, counts: Ints) -> list[float] | None:
     scored, scores = rows.lengths > counts, rows.column(counts)
-    for row in np.flatnonzero(~scored).tolist():
-        if rows.rests[row] and re.fullmatch(_NOT_FINITE + r"(?:[,;\t].*)?", rows.rests[row]):
-            raise InputError(f"{rows.where(row)}: the score is {rows.rests[row].strip()}")
+    worded = [row for row in np.flatnonzero(~scored).tolist() if rows.rests[row]]
+    not_finite = [row for row in worded if re.fullmatch(_NOT_FINITE + r"(?:[,;\t].*)?", rows.rests[row])]
+    # Among rows that have words and no scores, NAN is one more word.
+    if not_finite and 2 * (len(worded) - len(not_finite)) <= len(rows):
+        raise InputError(f"{rows.where(not_finite[0])}: the score is {rows.rests[not_finite[0]].strip()}")
     if not scored.all():
         # Otherwise the few numbers are transcriptions.
         if _are_fractions(scores[scored]) and 2 * scored.sum() >= len(rows):
@@ -111,6 +125,11 @@ def _coordinate_counts(rows: Rows, predictions: bool) -> Ints:
         row = int(short.argmax())
         rest = f" followed by {rows.rests[row][:30]!r}" if has_rest[row] else ""
         raise InputError(f"{rows.where(row)}: expected at least {shortest} coordinates, found {lengths[row]}{rest}")
+    if predictions and 2 * (odd & plain).sum() > len(rows):
+        # Most rows end in a score and a word. Where the word is a number, the two look like more points.
+        ends_in_score = odd & _are_shares(rows.column(lengths - 1))
+        fewer = np.where(ends_in_score, counts, counts - 2).clip(shortest, counts[odd & plain].max())
+        return np.where((fewer < counts) & _are_shares(rows.column(fewer)), fewer, counts)
     if predictions and (odd[plain].any() or not plain.any()):
         return counts
 
@@ -136,9 +155,8 @@ def _end_in_plain_text(rows: Rows, predictions: bool) -> Bools:
     ]
     paired = rows.lengths % 2 == 0
     if predictions:
-        last = rows.column(rows.lengths - 1)
         finite = np.array([not re.match(_NOT_FINITE, rest) for rest in rows.rests])
-        paired |= (last >= 0) & (last <= 1) & finite
+        paired |= _are_shares(rows.column(rows.lengths - 1)) & finite
     return paired & plain
 
 
