@@ -1,6 +1,7 @@
 """The same predictions, as people, programs and spreadsheets save them."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -50,6 +51,8 @@ def read(folder):
         each_line(",{}"),
         each_line('"{}";;'),
         each_line("[{}]"),
+        re.sub(r"[\d.]+", r"np.float32(\g<0>)", each_line("[{}]")),
+        'score,points\n0.9,"[(10.5,20),(110,20),(110,50.25),(10.5,50.25)]"\n0.75,"[np.int64(0),0,40,0,40,10,0,10]"',
         "[[10.5, 20], [110, 20], [110, 50.25], [10.5, 50.25]] 0.9\n(0,0),(40,0),(40,10),(0,10),0.75",
         "10.5,20 110,20 110,50.25 10.5,50.25 0.9\n0,0 40,0 40,10 0,10 0.75",
         ",Conf,X,Y,W,H\n0,0.9,10.5,20,99.5,30.25\n1,0.75,0,0,40,10",

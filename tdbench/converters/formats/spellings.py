@@ -38,9 +38,14 @@ def _first_separator() -> re.Pattern[str]:
     return re.compile(rf"{_NUMBER_WITH_COMMA}(?: *+([,;\t|])|( )(?=\s*+[-+.\d]))", re.ASCII)
 
 
+def without_numpy(text: str) -> str:
+    """In a list, NumPy 2 prints 10 as np.int32(10)."""
+    return re.sub(r"np\.(?:u?int|float)\d+\(([^()]*)\)", r"\1", text) if "np." in text else text
+
+
 def split_row(line: str) -> SplitRow | None:
     """None if the line does not start with numbers."""
-    line = (line if line.isascii() else line.translate(_LOOKALIKES)).lstrip(PADDING).rstrip(" \x1a")
+    line = without_numpy(line if line.isascii() else line.translate(_LOOKALIKES)).lstrip(PADDING).rstrip(" \x1a")
     if line.startswith('"'):
         # A spreadsheet that took the whole row for one cell quotes it whole.
         whole = re.fullmatch(r'"((?:[^"]|"")*)"[,;\t]*+', line)

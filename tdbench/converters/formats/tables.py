@@ -12,7 +12,7 @@ import numpy as np
 from tdbench.converters.formats.documents import as_flag, as_score, entry_at
 from tdbench.converters.formats.lines import IGNORE_MARK
 from tdbench.converters.formats.outline_rows import corners_of_boxes
-from tdbench.converters.formats.spellings import NUMBER, with_commas
+from tdbench.converters.formats.spellings import NUMBER, with_commas, without_numpy
 from tdbench.converters.formats.turned_boxes import LARGEST_ANGLE
 from tdbench.converters.sources import IMAGE_SUFFIXES, Source, image_id
 from tdbench.core.errors import InputError
@@ -145,7 +145,8 @@ def read_table(table: Table, warnings: list[str]) -> Iterator[tuple[str, list[Re
 
 def _outlines(table: Table, rows: list[tuple[str, list[str]]], warnings: list[str]) -> list[Floats]:
     if len(table.coordinates) == 1:
-        return [as_points(re.findall(r"[^][()\s,;]+", cells[table.coordinates[0]]), where) for where, cells in rows]
+        lists = ((where, without_numpy(cells[table.coordinates[0]])) for where, cells in rows)
+        return [as_points(re.findall(r"[^][()\s,;]+", numbers), where) for where, numbers in lists]
     joint = ";" if table.separator in ";\t" else "|"
     heads = [joint.join(cells[place] for place in table.coordinates).rstrip(joint) for _, cells in rows]
     # Two whole numbers at the end settle that each cell is one number, and no transcription.
