@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tdbench.converters.context import Context
 from tdbench.converters.readers import read_regions
 from tdbench.core.errors import InputError
-from tdbench.core.regions import Region, RegionSet, as_pairs
+from tdbench.core.regions import Region, RegionSet, as_pairs, as_polygon
 from tdbench.core.score import Score
 from tdbench.evaluators.evaluation import MinScore, Options, score_regions
 from tdbench.evaluators.protocols import given_thresholds
@@ -121,7 +121,4 @@ def _region(item: "Region | ArrayLike", where: str) -> Region:
     if isinstance(item, Region):
         points = as_pairs(item.points, where)
         return item if points is item.points else replace(item, points=points)
-    points = as_pairs(item, where)
-    if len(points) == 2:
-        raise InputError(f"{where}: two points are no polygon; give a box as its four corners")
-    return Region(points)
+    return Region(as_polygon(item, where))

@@ -57,7 +57,22 @@ def as_pairs(values: ArrayLike, where: str) -> Floats:
         raise InputError(f"{where}: the outline is not a list of numbers") from None
     if not points.size or points.size % 2 or (points.ndim > 1 and points.shape[-1] != 2):
         raise InputError(f"{where}: expected x, y pairs, found numbers of shape {points.shape}")
+    if points.ndim > 2 and points.size > 2 * max(points.shape[:-1]):
+        raise InputError(f"{where}: expected one outline, found several, of shape {points.shape}")
     return points if points.ndim == 2 else points.reshape(-1, 2)
+
+
+def as_polygon(item: ArrayLike, where: str) -> Floats:
+    """As `as_pairs`, for an item of a program's list of polygons."""
+    points = as_pairs(item, where)
+    if len(points) > 2:
+        return points
+    if len(points) == 2 and np.ndim(item) < 3:
+        raise InputError(f"{where}: two points are no polygon; give a box as its four corners")
+    if np.ndim(item) == 1:
+        raise InputError(f"{where}: a point is no polygon; give a list of polygons, even for one")
+    # OpenCV traces a speck with so few points. Saved as they are, they could be read as a box.
+    return points[[0, -1, -1, 0]]
 
 
 def as_points(values: ArrayLike, where: str) -> Floats:

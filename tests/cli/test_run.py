@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from tdbench import InputError, evaluate
+from tdbench import InputError, RegionSet, evaluate
 from tdbench.bench.detectors.function import as_regions
 from tdbench.bench.scenes import _font
 from tdbench.converters.readers import read_regions
+from tdbench.converters.writers import write_regions
 from tests.support import jpeg, rectangle
 
 DARK_PATCH = """
@@ -101,6 +102,29 @@ def test_a_folder_is_not_continued_by_other_code(detector, folder, command, tmp_
 )
 def test_a_function_may_return_scores_or_not(result, scores):
     assert [region.score for region in as_regions(result, "f")] == scores
+
+
+@pytest.mark.parametrize(
+    ("result", "message"),
+    [
+        (np.stack([PATCH, PATCH + 50])[None], r"found several, of shape \(2, 4, 2\)"),
+        (PATCH, "give a list of polygons"),
+        ([[16, 8, 48, 24]], "four corners"),
+    ],
+)
+def test_a_list_of_the_wrong_depth_is_refused(result, message):
+    with pytest.raises(InputError, match=message):
+        as_regions(result, "f")
+    with pytest.raises(InputError, match=message):
+        evaluate({"a": [PATCH]}, {"a": result})
+
+
+def test_opencvs_specks_count_as_false_detections(tmp_path):
+    contours = [PATCH[:, None], np.array([[[1, 1]]]), np.array([[[1, 3]], [[5, 7]]])]
+    write_regions(RegionSet({"a": as_regions(contours, "f")}), tmp_path / "saved.zip", "icdar")
+    for found in ({"a": contours}, tmp_path / "saved.zip"):
+        score = evaluate({"a": [PATCH]}, found)
+        assert (score.matched, score.det_care) == (1, 3)
 
 
 @pytest.mark.parametrize(

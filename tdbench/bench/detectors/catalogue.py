@@ -25,7 +25,7 @@ ADAPTERS = [
     Adapter("mmocr_config", r".+\.(py|ya?ml|json)", "an MMOCR config", in_mmocr=True),
     Adapter("rapid_ocr", "rapidocr", "rapidocr"),
     Adapter("tesseract", "tesseract", "tesseract"),
-    Adapter("function", r".{2,}:[\w.]+", "module:function"),
+    Adapter("function", r".+:[\w.]+", "module:function"),
 ]
 
 

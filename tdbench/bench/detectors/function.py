@@ -13,7 +13,7 @@ from tdbench.bench.detectors.interface import Detector, Request
 from tdbench.converters.formats.documents import as_score
 from tdbench.core.errors import InputError
 from tdbench.core.fingerprint import fingerprint_file
-from tdbench.core.regions import Region, as_points
+from tdbench.core.regions import Region, as_points, as_polygon
 
 
 def open_detector(request: Request) -> Detector:
@@ -43,8 +43,7 @@ def as_regions(result: Any, where: str) -> list[Region]:
     regions = []
     for item, score in zip(polygons, scores, strict=True):
         region = item if isinstance(item, Region) else Region(item, score=score)
-        if len(points := as_points(region.points, where)) == 2:
-            raise InputError(f"{where}: two points are no polygon; give a box as its four corners")
+        points = as_points(as_polygon(region.points, where), where)
         regions.append(Region(points, region.text, score=as_score(region.score, where)))
     return regions
 
