@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
-from tdbench.converters.sources import IMAGE_SUFFIXES, image_id
+from tdbench.converters.sources import image_id
 from tdbench.core.errors import InputError
 from tdbench.core.files import write_bytes
-from tdbench.core.names import match_names
+from tdbench.core.names import IMAGE_SUFFIXES, match_names
 from tdbench.core.regions import Floats, ImageFile, RegionSet
 
 Pixels = NDArray[np.uint8]

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from tdbench.core.errors import InputError
 from tdbench.core.files import IDENTITY, OWNER_MARK, PREDICTIONS
 from tdbench.core.limits import MAX_BYTES
+from tdbench.core.names import IMAGE_SUFFIXES
 
 LABEL_SUFFIXES = (".txt", ".csv", ".tsv", ".gt", ".mat", ".xml", ".json")
-IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp")
 
 _ANY_SUFFIX = "|".join(suffix[1:] for suffix in LABEL_SUFFIXES + IMAGE_SUFFIXES)
 _IMAGE_ID = re.compile(rf"(?:poly_gt_|gt_|res_)*(.*?)(?:\.(?:{_ANY_SUFFIX}))*", re.I | re.S)

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from tdbench.converters.formats import coco, mmocr
-from tdbench.converters.formats.lines import IGNORE_MARK
 from tdbench.core.errors import look_up
 from tdbench.core.files import staged
-from tdbench.core.regions import ImageFile, Region, RegionSet
+from tdbench.core.regions import IGNORE_MARK, ImageFile, Region, RegionSet
 
 _NEEDS_QUOTES = re.compile(r'^[\s"]|\s$|[,;|\t]|^####|(?i:^[-+]?(?:nan|inf))|^[-+.\d][-+.\deE]*$')
 

@@ -2,6 +2,9 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp")
+
+_FOLDER_AND_SUFFIX = rf"^.*[/\\]|(?:{'|'.join(map(re.escape, IMAGE_SUFFIXES))})$"
 _ROLES = r"(?:gt|res|results?|preds?|predictions?|dets?|detections?|labels?|out|output|boxes|polys?)"
 _DECORATION = rf"^(?:{_ROLES}[-_. ])+|(?:[-_. ]{_ROLES})+$"
 _NUMBERED = r"^(?:img|image)?[-_ ]?0*(?=\d+$)"
@@ -11,8 +14,8 @@ _CONVINCING_SHARE = 0.9
 def match_names(wanted: Collection[str], offered: Collection[str]) -> dict[str, str]:
     """Map wanted image ids to the offered ids that mean the same image.
 
-    Case, words such as `pred_` or `img_` and leading zeros may differ, but only if that explains nearly all of one
-    side: a partial match of that kind is more likely two unrelated numberings.
+    Folders, extensions, case, words such as `pred_` or `img_` and leading zeros may differ, but only if that explains
+    nearly all of one side: a partial match of that kind is more likely two unrelated numberings.
     """
     exact = {name: name for name in wanted if name in offered}
     possible = min(len(wanted), len(offered))
@@ -26,7 +29,8 @@ def match_names(wanted: Collection[str], offered: Collection[str]) -> dict[str, 
 
 def _essence(name: str) -> str:
     # macOS stores accents as separate characters.
-    return re.sub(_NUMBERED, "", re.sub(_DECORATION, "", unicodedata.normalize("NFC", name).lower()))
+    stem = re.sub(_FOLDER_AND_SUFFIX, "", unicodedata.normalize("NFC", name).lower())
+    return re.sub(_NUMBERED, "", re.sub(_DECORATION, "", stem))
 
 
 def some_of(names: Collection[str]) -> str:

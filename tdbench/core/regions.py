@@ -13,6 +13,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
+IGNORE_MARK = "###"
+
 
 @dataclass(slots=True, eq=False)
 class Region:

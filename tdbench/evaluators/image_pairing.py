@@ -2,7 +2,7 @@
 
 from tdbench.core.errors import InputError
 from tdbench.core.names import match_names, some_of
-from tdbench.core.regions import RegionSet
+from tdbench.core.regions import IGNORE_MARK, RegionSet
 from tdbench.evaluators.overlaps import Overlaps
 from tdbench.evaluators.side import Side
 
@@ -32,6 +32,8 @@ def line_up(labels: RegionSet, predictions: RegionSet) -> tuple[Overlaps, list[s
             first = side.place(invalid.argmax())
             advice = "; list the corners around the outline, not row by row" if invalid.mean() > 0.5 else ""
             warnings.append(f"{invalid.sum()} {kind} are degenerate or cross themselves (first in {first}){advice}")
+    if unflagged := sum(region.text == IGNORE_MARK and not region.ignored for region in gt.regions):
+        warnings.append(f"{unflagged} labels read {IGNORE_MARK} but are not flagged as ignored, so they count")
     if gt.ignored.all():
         warnings.append("nothing was scored: the labels hold no text that is not ignored")
     return Overlaps(gt, det), warnings

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tdbench import InputError, Region, evaluate
 from tests.support import rectangle, row
 
 WORD = rectangle(100, 10, 160, 30)
@@ -79,3 +80,14 @@ def test_record_and_curve_replace_only_their_own_kind(command, folder, gt, tmp_p
 def test_editions_are_named(command, shared, labels, protocol, edition):
     out = command("eval", shared / "scoring" / labels, shared / "scoring" / labels)[1]
     assert (out.partition(":")[0], edition in out) == (protocol, True)
+
+
+def test_a_mapping_may_name_images_by_their_paths(gt):
+    assert evaluate(gt, {"photos/a.JPG": [WORD], "photos\\b.png": [WORD]}).hmean == 1
+    with pytest.raises(InputError, match="0 of 2 images paired"):
+        evaluate(gt, {"day/a.jpg": [WORD], "night/a.jpg": []})
+
+
+def test_the_ignore_mark_without_its_flag_is_reported():
+    (warning,) = evaluate({"a": [WORD, Region(WORD + 100, "###")]}, {"a": [WORD]}).warnings
+    assert warning.startswith("1 labels read ### but are not flagged")

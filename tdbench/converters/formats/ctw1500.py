@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tdbench.converters.formats.lines import IGNORE_MARK
 from tdbench.converters.formats.rows import Rows
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
-from tdbench.core.regions import Bools, Region, RegionSet, as_points
+from tdbench.core.regions import IGNORE_MARK, Bools, Region, RegionSet, as_points
 
 _ROW_LENGTH = 32
 

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from tdbench.converters.formats.documents import entry_at
-from tdbench.converters.formats.lines import IGNORE_MARK
 from tdbench.converters.sources import Source
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import box_corners
-from tdbench.core.regions import Region, as_points
+from tdbench.core.regions import IGNORE_MARK, Region, as_points
 
 _AS_MAPPING = r"""\[?["']?\{\\?["']boxes\\?["']:\[\["""
 _AS_SEQUENCE = r"""\[?[(\[]\[(?:\[[^][]*\],?){4}\],["']"""

@@ -18,9 +18,7 @@ from tdbench.converters.sources import Source
 from tdbench.core.errors import InputError
 from tdbench.core.limits import MAX_REGIONS
 from tdbench.core.ragged import batches, owners_of, ranges
-from tdbench.core.regions import Bools, Ints
-
-IGNORE_MARK = "###"
+from tdbench.core.regions import IGNORE_MARK, Bools, Ints
 
 _FIELD = rf"[ \t]*+{NUMBER} *+"
 # Matches any line. The first group is empty unless the line starts with plain numbers and commas.

@@ -11,11 +11,10 @@ from itertools import repeat
 
 import numpy as np
 
-from tdbench.converters.formats.lines import IGNORE_MARK
 from tdbench.converters.formats.rows import Rows
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import bounds, box_corners
-from tdbench.core.regions import Bools, Floats, Ints, Region, RegionSet
+from tdbench.core.regions import IGNORE_MARK, Bools, Floats, Ints, Region, RegionSet
 
 _ADELAIDET_SEPARATOR = "####"
 _GROUPED_DIGITS = r"\d{1,3}(?:,\d{3}){1,2}"

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from tdbench.converters.formats.documents import Described, as_flag, as_text, entry_at, scored_regions
-from tdbench.converters.formats.lines import IGNORE_MARK
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
-from tdbench.core.regions import Region, as_points
+from tdbench.core.regions import IGNORE_MARK, Region, as_points
 
 _IGNORE_MARKS = (IGNORE_MARK, "*")
 

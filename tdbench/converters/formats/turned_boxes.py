@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from tdbench.converters.formats.lines import IGNORE_MARK
 from tdbench.converters.formats.rows import Rows
 from tdbench.core.geometry import box_corners, turn_about_centre
-from tdbench.core.regions import Bools, Floats, Region, RegionSet
+from tdbench.core.regions import IGNORE_MARK, Bools, Floats, Region, RegionSet
 
 LARGEST_ANGLE = np.pi + 1e-3
 
