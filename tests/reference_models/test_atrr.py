@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from tdbench import Region, evaluate
-from tdbench.converters.pair_rules import pair_labels
+from tdbench.converters.pair_rules import pair_labels, with_pair_count
 from tdbench.core.geometry import bounds
 from tdbench.reference_models.atrr.pair_coding import decode_pairs, encode_pairs, pair_losses
 from tdbench.reference_models.atrr.pair_head import PairHead
@@ -48,6 +48,21 @@ def test_the_fixed_head_disregards_the_stop_label(adaptive, points):
     head.stop.bias.data = torch.tensor([0.0, 99])
     with torch.no_grad():
         assert len(head.predict([torch.rand(1, 4, 8, 8)], torch.tensor([[0.0, 0, 0, 30, 30]]))[0]) == points
+
+
+@pytest.mark.parametrize(("pair_per_label", "right_end"), [(True, 110), (False, 90)])
+def test_one_word_labelled_with_two_or_three_pairs_is_outlined_to_its_end(pair_per_label, right_end):
+    torch.manual_seed(0)
+    head = PairHead(4, 8, {"type": "PyramidRoIAlign", "size": 2, "strides": [8]}, 4, pair_per_label=pair_per_label)
+    word, features = rectangle(10, 20, 110, 60), [torch.rand(1, 4, 8, 16)]
+    outlines, rois = [word] * 3 + [with_pair_count(word, 3)] * 2, torch.tensor([[0.0, 10, 20, 110, 60]] * 5)
+    optimiser = torch.optim.Adam(head.parameters(), 0.02)
+    for _ in range(200):
+        optimiser.zero_grad()
+        sum(head.loss(features, rois, outlines, 5).values()).backward()
+        optimiser.step()
+    with torch.no_grad():
+        assert head.predict(features, rois)[0] == pytest.approx(rectangle(10, 20, right_end, 60), abs=2)
 
 
 def test_se_vgg16_has_the_blocks_of_table_1_and_starts_as_vgg16():

@@ -63,7 +63,7 @@ def _contours(logits: Tensor) -> None:
 
 def _pairs(output: tuple[Tensor, Tensor]) -> None:
     offsets, stop_logits = output
-    offsets[..., 0] = torch.linspace(-0.5, 0.5, offsets.shape[1])[:, None]
+    offsets[..., 0] = torch.linspace(-0.5, 0.5, offsets.shape[2])[:, None]
     offsets[..., 0, 1], offsets[..., 1, 1] = -0.5, 0.5
     nn.init.zeros_(stop_logits)
 

@@ -32,11 +32,21 @@ def encode_pairs(outlines: Sequence[Floats], proposals: Tensor, steps: int) -> t
     return (torch.from_numpy(points).to(proposals) - centres) / sizes, torch.from_numpy(counts).to(proposals.device)
 
 
+def choose_by_label(offsets: Tensor, stops: Tensor) -> Tensor:
+    """From (label, proposal, step, side, xy), each step's pair for its label. A single set serves both labels."""
+    return torch.where(stops[..., None, None], offsets[-1], offsets[0])
+
+
+def allowed_stops(stops: Tensor) -> Tensor:
+    """Never before the second pair, and always at the last step."""
+    step = torch.arange(1, stops.shape[1] + 1, device=stops.device)
+    return (stops & (step >= _FEWEST_PAIRS)) | (step == stops.shape[1])
+
+
 def decode_pairs(offsets: Tensor, stops: Tensor, proposals: Tensor) -> list[Floats]:
     """Outlines that end with the first pair whose `stops` entry is true."""
     centres, sizes = _frames(proposals)
-    points, ends = (centres + offsets * sizes).double().cpu().numpy(), stops.cpu().numpy().copy()
-    ends[:, : _FEWEST_PAIRS - 1], ends[:, -1] = False, True
+    points, ends = (centres + offsets * sizes).double().cpu().numpy(), allowed_stops(stops).cpu().numpy()
     return [to_outline(pairs[: last + 1]) for pairs, last in zip(points, ends.argmax(axis=1), strict=True)]
 
 

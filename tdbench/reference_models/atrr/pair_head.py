@@ -3,9 +3,16 @@ from typing import Any
 
 from mmocr.registry import MODELS
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from tdbench.core.regions import Floats
-from tdbench.reference_models.atrr.pair_coding import decode_pairs, encode_pairs, pair_losses
+from tdbench.reference_models.atrr.pair_coding import (
+    allowed_stops,
+    choose_by_label,
+    decode_pairs,
+    encode_pairs,
+    pair_losses,
+)
 from tdbench.reference_models.two_stage.layers import convolution_stack
 
 
@@ -24,8 +31,13 @@ class PairHead(nn.Module):
         point_weight: float = 1,
         stop_weight: float = 1,
         convolutions: int = 0,
+        pair_per_label: bool = False,
     ) -> None:
-        """Unless `adaptive`, it always emits `max_pairs` pairs. The weights are λ2 and λ3 of equation 1."""
+        """Unless `adaptive`, it always emits `max_pairs` pairs. The weights are λ2 and λ3 of equation 1.
+
+        With `pair_per_label`, a step regresses one pair for continue and another for stop. Where labellers give like
+        words unlike numbers of pairs, a single pair lands between a word's middle and its end.
+        """
         super().__init__()
         self.max_pairs, self.adaptive = max_pairs, adaptive
         self.beta, self.point_weight, self.stop_weight = beta, point_weight, stop_weight
@@ -33,21 +45,22 @@ class PairHead(nn.Module):
         self.trunk = convolution_stack(channels, channels, convolutions)
         self.project = nn.Linear(channels * self.pooler.size**2, width)
         self.lstm = nn.LSTM(width, width, batch_first=True)
-        self.points = nn.Linear(width, 4)
+        self.points = nn.Linear(width, 8 if pair_per_label else 4)
         self.stop = nn.Linear(width, 2)
 
     def forward(self, features: Sequence[Tensor], rois: Tensor) -> tuple[Tensor, Tensor]:
-        """Offsets as (RoI, step, side, xy), and logits of continue and stop as (RoI, step, 2)."""
+        """Offsets as (label, RoI, step, side, xy), and logits of continue and stop as (RoI, step, 2)."""
         summary = self.project(self.trunk(self.pooler(features, rois)).flatten(1)).relu()
         states, _ = self.lstm(summary[:, None].expand(-1, self.max_pairs, -1))
-        return self.points(states).float().unflatten(2, (2, 2)), self.stop(states).float()
+        return self.points(states).float().unflatten(2, (-1, 2, 2)).movedim(2, 0), self.stop(states).float()
 
     def loss(
         self, features: Sequence[Tensor], rois: Tensor, outlines: Sequence[Floats], sampled: int
     ) -> dict[str, Tensor]:
         targets, counts = encode_pairs(outlines, rois[:, 1:], self.max_pairs)
         offsets, stop_logits = self(features, rois)
-        points, stop = pair_losses(offsets, stop_logits, targets, counts, self.beta)
+        is_last = F.one_hot(counts - 1, self.max_pairs).bool()
+        points, stop = pair_losses(choose_by_label(offsets, is_last), stop_logits, targets, counts, self.beta)
         return {
             "loss_points": self.point_weight * points / max(sampled, 1),
             "loss_stop": self.stop_weight * self.adaptive * stop / max(sampled, 1),
@@ -55,4 +68,5 @@ class PairHead(nn.Module):
 
     def predict(self, features: Sequence[Tensor], rois: Tensor) -> list[Floats]:
         offsets, stop_logits = self(features, rois)
-        return decode_pairs(offsets, (stop_logits[..., 1] > stop_logits[..., 0]) & self.adaptive, rois[:, 1:])
+        stops = allowed_stops((stop_logits[..., 1] > stop_logits[..., 0]) & self.adaptive)
+        return decode_pairs(choose_by_label(offsets, stops), stops, rois[:, 1:])

@@ -9,6 +9,7 @@ model:
     convolutions: 2
     width: 256
     max_pairs: 7
+    pair_per_label: true
     # Point errors lie far inside the quadratic zone of the paper's smooth L1, where they teach little.
     beta: 0.02
     point_weight: 2

@@ -17,7 +17,7 @@ model:
     width: 4096
     imagenet: timm/vgg16.tv_in1k
     pooler: &pooler {type: PyramidRoIAlign, size: 7, strides: [16]}
-  shape_head: {type: PairHead, channels: 512, width: 512, max_pairs: 7, pooler: *pooler}
+  shape_head: {type: PairHead, channels: 512, width: 512, max_pairs: 7, pair_per_label: true, pooler: *pooler}
   train_cfg:
     sampler: {count: 128, positive_share: 0.25, positive_iou: 0.5, negative_iou: 0.5}
     shape_rois: 32
