@@ -79,16 +79,16 @@ def refuse_misplaced_scores(rows: Rows) -> None:
 def end_in_scores(rows: Rows) -> bool:
     """Whether most rows have one number after their points, and it runs from 0 to 1."""
     unpaired = rows.column(rows.lengths - 1)[rows.lengths % 2 == 1]
-    shares = unpaired[_are_shares(unpaired)]
-    return 2 * len(shares) > len(rows) and _are_fractions(shares)
+    scores = unpaired[_could_be_scores(unpaired)]
+    return 2 * len(scores) > len(rows) and _are_fractions(scores)
 
 
-def _are_shares(column: Floats) -> Bools:
+def _could_be_scores(column: Floats) -> Bools:
     return (column >= 0) & (column <= 1)
 
 
 def _are_fractions(column: Floats) -> bool:
-    return bool(_are_shares(column).all() and (column % 1).any())
+    return bool(_could_be_scores(column).all() and (column % 1).any())
 
 
 def _scores(rows: Rows, counts: Ints) -> list[float] | None:
@@ -126,9 +126,9 @@ def _coordinate_counts(rows: Rows, predictions: bool) -> Ints:
         raise InputError(f"{rows.where(row)}: expected at least {shortest} coordinates, found {lengths[row]}{rest}")
     if predictions and 2 * (odd & plain).sum() > len(rows):
         # Most rows end in a score and a word. Where the word is a number, the two look like more points.
-        ends_in_score = odd & _are_shares(rows.column(lengths - 1))
+        ends_in_score = odd & _could_be_scores(rows.column(lengths - 1))
         fewer = np.where(ends_in_score, counts, counts - 2).clip(shortest, counts[odd & plain].max())
-        return np.where((fewer < counts) & _are_shares(rows.column(fewer)), fewer, counts)
+        return np.where((fewer < counts) & _could_be_scores(rows.column(fewer)), fewer, counts)
     if predictions and (odd[plain].any() or not plain.any()):
         return counts
 
@@ -155,7 +155,7 @@ def _end_in_plain_text(rows: Rows, predictions: bool) -> Bools:
     paired = rows.lengths % 2 == 0
     if predictions:
         finite = np.array([not re.match(_NOT_FINITE, rest) for rest in rows.rests])
-        paired |= _are_shares(rows.column(rows.lengths - 1)) & finite
+        paired |= _could_be_scores(rows.column(rows.lengths - 1)) & finite
     return paired & plain
 
 
