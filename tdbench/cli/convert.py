@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tdbench.cli.messages import inform, warn
+from tdbench.cli.scoring_options import add_prediction_arguments
 from tdbench.converters.context import Context
 from tdbench.converters.format_table import FORMATS
 from tdbench.converters.pair_rules import PAIR_RULES, assess_pairing, pair_labels
@@ -26,8 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--predictions", action="store_true", help="a number after the coordinates is a score, whatever its size"
     )
-    parser.add_argument("--yx", action="store_true", help="predictions that give y before x")
-    parser.add_argument("--coco", type=Path, metavar="FILE", help="the annotations that name COCO results' image ids")
+    add_prediction_arguments(parser)
     parser.add_argument("--pairs", choices=PAIR_RULES, help="write outlines whose vertex i faces vertex n-1-i")
     parser.add_argument(
         "--images", type=Path, metavar="DIR", help="the images (default: where the data set keeps them)"

@@ -1,4 +1,4 @@
-"""The options that `eval` and `compare` share."""
+"""The options that `eval` and `compare` share, and `convert` in part."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -14,7 +14,7 @@ def add_scoring_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--gt-format", metavar="F", help=f"{', '.join(FORMATS)} (default: from the content)")
     parser.add_argument("--pred-format", metavar="F", help="as --gt-format")
-    parser.add_argument("--yx", action="store_true", help="the predictions give y before x")
+    add_prediction_arguments(parser)
     parser.add_argument(
         "--min-score",
         type=min_score,
@@ -25,6 +25,10 @@ def add_scoring_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--tp", type=float, help="their area precision threshold")
     parser.add_argument("--iou", type=float, help="IoU threshold of icdar15, td500 and both ctw1500 (default: 0.5)")
     parser.add_argument("--images", type=Path, metavar="DIR", help="the images; YOLO's rows need their sizes")
+
+
+def add_prediction_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--yx", action="store_true", help="the predictions give y before x")
     parser.add_argument("--coco", type=Path, metavar="FILE", help="the annotations that name COCO results' image ids")
 
 
