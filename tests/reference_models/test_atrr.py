@@ -31,14 +31,14 @@ def test_equations_1_3_and_4():
     offsets = torch.zeros(1, 3, 2, 2)
     offsets[0, 0, 0, 0], offsets[0, 1, 1, 1], offsets[0, 2] = 0.5, -3, 99
     stop_logits = torch.tensor([[[math.log(3), 0], [0, 0], [99, 0]]])
-    points, stop = pair_losses(offsets, stop_logits, torch.zeros_like(offsets), torch.tensor([2]))
+    points, stop = pair_losses(offsets[None], stop_logits, torch.zeros_like(offsets), torch.tensor([2]))
     assert points.item() == pytest.approx(0.5 * 0.5**2 + (3 - 0.5))
     assert stop.item() == pytest.approx(-math.log(3 / 4) - math.log(1 / 2))
 
 
 @pytest.mark.parametrize(("stops", "pairs"), [([0, 0, 1, 1], 3), ([1, 1, 0, 0], 2), ([0, 0, 0, 0], 4)])
 def test_decoding_keeps_the_stopping_pair_and_at_least_two(stops, pairs):
-    (outline,) = decode_pairs(torch.zeros(1, 4, 2, 2), torch.tensor([stops]).bool(), PROPOSAL)
+    (outline,) = decode_pairs(torch.zeros(2, 1, 4, 2, 2), torch.tensor([stops]).bool(), PROPOSAL)
     assert outline.tolist() == [[60, 40]] * 2 * pairs
 
 
@@ -87,7 +87,7 @@ def test_true_labels_survive_encoding_and_decoding(ctw_labels):
         outlines = [region.points for region in regions]
         proposals = torch.tensor(np.array([bounds(outline) for outline in outlines]) + np.array([-3, 2, 4, 1])).float()
         offsets, counts = encode_pairs(outlines, proposals, 7)
-        decoded = decode_pairs(offsets, torch.arange(1, 8) == counts[:, None], proposals)
+        decoded = decode_pairs(offsets[None], torch.arange(1, 8) == counts[:, None], proposals)
         predictions[image] = [Region(decoded[index]) for index in polygon_nms(decoded, np.ones(len(decoded)), 0.3)]
     hmean = evaluate(ctw_labels, predictions, "ctw1500").hmean
     print(f"ATRR round trip: Hmean {hmean:.4f}")

@@ -32,21 +32,12 @@ def encode_pairs(outlines: Sequence[Floats], proposals: Tensor, steps: int) -> t
     return (torch.from_numpy(points).to(proposals) - centres) / sizes, torch.from_numpy(counts).to(proposals.device)
 
 
-def choose_by_label(offsets: Tensor, stops: Tensor) -> Tensor:
-    """From (label, proposal, step, side, xy), each step's pair for its label. A single set serves both labels."""
-    return torch.where(stops[..., None, None], offsets[-1], offsets[0])
-
-
-def allowed_stops(stops: Tensor) -> Tensor:
-    """Never before the second pair, and always at the last step."""
-    step = torch.arange(1, stops.shape[1] + 1, device=stops.device)
-    return (stops & (step >= _FEWEST_PAIRS)) | (step == stops.shape[1])
-
-
 def decode_pairs(offsets: Tensor, stops: Tensor, proposals: Tensor) -> list[Floats]:
-    """Outlines that end with the first pair whose `stops` entry is true."""
+    """Outlines that end with the first pair whose `stops` entry is true, but not before the second."""
+    step = torch.arange(1, stops.shape[1] + 1, device=stops.device)
+    stops = (stops & (step >= _FEWEST_PAIRS)) | (step == stops.shape[1])
     centres, sizes = _frames(proposals)
-    points, ends = (centres + offsets * sizes).double().cpu().numpy(), allowed_stops(stops).cpu().numpy()
+    points, ends = (centres + _by_label(offsets, stops) * sizes).double().cpu().numpy(), stops.cpu().numpy()
     return [to_outline(pairs[: last + 1]) for pairs, last in zip(points, ends.argmax(axis=1), strict=True)]
 
 
@@ -54,9 +45,14 @@ def pair_losses(
     offsets: Tensor, stop_logits: Tensor, targets: Tensor, counts: Tensor, beta: float = 1
 ) -> tuple[Tensor, Tensor]:
     """The point and the stop term, each summed over proposals and their real steps."""
-    step = torch.arange(1, offsets.shape[1] + 1, device=offsets.device)
+    step = torch.arange(1, targets.shape[1] + 1, device=targets.device)
     real, last = step <= counts[:, None], step == counts[:, None]
     return (
-        F.smooth_l1_loss(offsets[real], targets[real], beta=beta, reduction="sum"),
+        F.smooth_l1_loss(_by_label(offsets, last)[real], targets[real], beta=beta, reduction="sum"),
         F.cross_entropy(stop_logits[real], last[real].long(), reduction="sum"),
     )
+
+
+def _by_label(offsets: Tensor, stops: Tensor) -> Tensor:
+    """From (label, proposal, step, side, xy), each step's pair for its label. A single set serves both labels."""
+    return torch.where(stops[..., None, None], offsets[-1], offsets[0])

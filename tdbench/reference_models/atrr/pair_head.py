@@ -3,16 +3,9 @@ from typing import Any
 
 from mmocr.registry import MODELS
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from tdbench.core.regions import Floats
-from tdbench.reference_models.atrr.pair_coding import (
-    allowed_stops,
-    choose_by_label,
-    decode_pairs,
-    encode_pairs,
-    pair_losses,
-)
+from tdbench.reference_models.atrr.pair_coding import decode_pairs, encode_pairs, pair_losses
 from tdbench.reference_models.two_stage.layers import convolution_stack
 
 
@@ -59,8 +52,7 @@ class PairHead(nn.Module):
     ) -> dict[str, Tensor]:
         targets, counts = encode_pairs(outlines, rois[:, 1:], self.max_pairs)
         offsets, stop_logits = self(features, rois)
-        is_last = F.one_hot(counts - 1, self.max_pairs).bool()
-        points, stop = pair_losses(choose_by_label(offsets, is_last), stop_logits, targets, counts, self.beta)
+        points, stop = pair_losses(offsets, stop_logits, targets, counts, self.beta)
         return {
             "loss_points": self.point_weight * points / max(sampled, 1),
             "loss_stop": self.stop_weight * self.adaptive * stop / max(sampled, 1),
@@ -68,5 +60,4 @@ class PairHead(nn.Module):
 
     def predict(self, features: Sequence[Tensor], rois: Tensor) -> list[Floats]:
         offsets, stop_logits = self(features, rois)
-        stops = allowed_stops((stop_logits[..., 1] > stop_logits[..., 0]) & self.adaptive)
-        return decode_pairs(choose_by_label(offsets, stops), stops, rois[:, 1:])
+        return decode_pairs(offsets, (stop_logits[..., 1] > stop_logits[..., 0]) & self.adaptive, rois[:, 1:])
