@@ -15,6 +15,8 @@ from tdbench.core.shapes import filled
 # Longer outlines are contours from a tracer; trying all their edges as ends would take quadratic time.
 _MOST_END_CANDIDATES = 24
 _MOST_TRIES = 60
+# The first end must change at some slope, and a regression blends both ends there. Few words rise by 73°.
+_WEIGHT_OF_DESCENT = 0.3
 
 
 def to_pairs(outline: Floats) -> Floats:
@@ -54,10 +56,10 @@ def is_sound(outline: Floats) -> bool:
 
 
 def order_by_position(outline: Floats) -> Floats:
-    """Start at the left end, or at the top end of mostly vertical text, and run clockwise."""
+    """Start at the left end, or at the top end of nearly vertical text, and run clockwise."""
     pairs = to_pairs(outline)
     across, down = pairs[-1].sum(axis=0) - pairs[0].sum(axis=0)
-    if (across if abs(across) >= abs(down) else down) < 0:
+    if across + _WEIGHT_OF_DESCENT * down < 0:
         pairs = pairs[::-1]
     outline = to_outline(pairs)
     return outline if signed_area(outline) >= 0 else outline[::-1].copy()

@@ -50,6 +50,14 @@ def test_odd_outlines_keep_their_shape_and_ends(top, bottom, start, winding):
     assert to_pairs(order_by_position(paired))[0] == pytest.approx(outline[[0, -1]])
 
 
+@pytest.mark.parametrize("rise", [-100, -90, -45, 0, 44, 46, 70])
+@pytest.mark.parametrize("start", [0, 2])
+def test_a_word_starts_at_the_same_end_from_hanging_down_to_rising_steeply(rise, start):
+    cosine, sine = np.cos(np.radians(rise)), np.sin(np.radians(rise))
+    word = rectangle(0, 0, 100, 20) @ [[cosine, -sine], [sine, cosine]]
+    assert order_by_position(np.roll(word, start, axis=0)) == pytest.approx(word)
+
+
 def test_an_even_outline_that_starts_mid_side_is_paired_anew():
     outline = arc(2.5, 5, 5)
     assert order_by_position(pair_outline(np.roll(outline, 2, axis=0))) == pytest.approx(outline)
