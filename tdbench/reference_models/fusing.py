@@ -9,6 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils import fuse_conv_bn_weights
 
+from tdbench.reference_models.packing import PackedConvolution
+from tdbench.reference_models.row_winograd import FEWEST_CHANNELS_IN_BFLOAT16, RowWinograd
 from tdbench.reference_models.winograd import PreparedWinograd, is_wide_3x3
 
 Network = TypeVar("Network", bound=nn.Module)
@@ -70,7 +72,11 @@ class FusedConvolution(nn.Module):
         self.norm: nn.BatchNorm2d | None = None
         self.relu = False
         self.by_onednn = self.weight.is_cpu and torch.backends.mkldnn.is_available()
-        self.by_winograd = self.weight.is_cpu and dtype == torch.float32 and is_wide_3x3(convolution)
+        self.winograd: type[PreparedWinograd | RowWinograd] | None = None
+        if self.weight.is_cpu and dtype == torch.float32 and is_wide_3x3(convolution):
+            self.winograd = PreparedWinograd
+        elif self.by_onednn and dtype == torch.bfloat16 and is_wide_3x3(convolution, FEWEST_CHANNELS_IN_BFLOAT16):
+            self.winograd = RowWinograd
         self._prepared: Any = None
 
     def absorb(self, follower: nn.Module) -> bool:
@@ -81,38 +87,28 @@ class FusedConvolution(nn.Module):
         return isinstance(follower, nn.BatchNorm2d | nn.ReLU)
 
     def forward(self, features: Tensor, shortcut: Tensor | None = None) -> Tensor:
-        if self.by_winograd:
-            self._prepared = self._prepared or PreparedWinograd(*self._folded())
-            return self._finished(self._prepared(features), shortcut)
+        if self.winograd:
+            self._prepared = self._prepared or self.winograd(*self._folded(torch.float32))
+            return self._finished(self._prepared(features.to(self.dtype)), shortcut)
         features = features.to(self.dtype, memory_format=torch.channels_last)
-        if not self.by_onednn:
-            padding, stride, dilation, groups = self.geometry
-            weight, bias = self._prepared = self._prepared or self._folded()
-            return self._finished(F.conv2d(features, weight, bias, stride, padding, dilation, groups), shortcut)
-        weight, bias = self._prepared = self._prepared or self._packed_for(features)
-        # The operators that torch.compile lowers to, without its compiler and its wait for each new image size.
-        activation = "relu" if self.relu else "none"
-        if shortcut is None:
-            return torch.ops.mkldnn._convolution_pointwise(features, weight, bias, *self.geometry, activation, [], "")
-        return torch.ops.mkldnn._convolution_pointwise.binary(
-            features, shortcut.to(self.dtype), weight, bias, *self.geometry, "add", None, activation, [], ""
-        )
+        if self.by_onednn:
+            self._prepared = self._prepared or PackedConvolution(*self._folded(self.dtype), self.geometry, self.relu)
+            return self._prepared(features, shortcut)
+        padding, stride, dilation, groups = self.geometry
+        weight, bias = self._prepared = self._prepared or self._folded(self.dtype)
+        return self._finished(F.conv2d(features, weight, bias, stride, padding, dilation, groups), shortcut)
 
     def _finished(self, output: Tensor, shortcut: Tensor | None) -> Tensor:
         output = output if shortcut is None else output.add_(shortcut)
         return output.relu_() if self.relu else output
 
-    def _packed_for(self, features: Tensor) -> tuple[Tensor, Tensor | None]:
-        weight, bias = self._folded()
-        return torch.ops.mkldnn._reorder_convolution_weight(weight, *self.geometry, features.shape), bias
-
-    def _folded(self) -> tuple[Tensor, Tensor | None]:
+    def _folded(self, dtype: torch.dtype) -> tuple[Tensor, Tensor | None]:
         weight, bias = self.weight, self.bias
         if norm := self.norm:
             assert norm.running_mean is not None and norm.running_var is not None
             statistics = norm.running_mean, norm.running_var, norm.eps
             weight, bias = fuse_conv_bn_weights(weight, bias, *statistics, norm.weight, norm.bias)
-        return weight.to(self.dtype, memory_format=torch.channels_last), None if bias is None else bias.to(self.dtype)
+        return weight.to(dtype, memory_format=torch.channels_last), None if bias is None else bias.to(dtype)
 
 
 class FusedResidualBlock(nn.Module):

@@ -4,6 +4,7 @@ There a network is bound by multiplications, and this needs as few as a fifth of
 NNPACK, which has no backward pass, and whose threads fight PyTorch's own.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -20,12 +21,12 @@ _PIXELS_A_STRIP = 2**14
 _POINTS = (0, 1, -1, 2, -0.5, 0.5, -2)
 
 
-def is_wide_3x3(layer: nn.Module) -> bool:
+def is_wide_3x3(layer: nn.Module, fewest_channels: int = _FEWEST_CHANNELS) -> bool:
     return (
         isinstance(layer, nn.Conv2d)
         and (layer.kernel_size, layer.groups, layer.padding_mode) == ((3, 3), 1, "zeros")
         and layer.stride == layer.padding == layer.dilation == (1, 1)
-        and min(layer.in_channels, layer.out_channels) >= _FEWEST_CHANNELS
+        and min(layer.in_channels, layer.out_channels) >= fewest_channels
     )
 
 
@@ -93,21 +94,28 @@ def _convolve(features: Tensor, filters: Tensor, side: int) -> tuple[Tensor, Ten
     return output, transformed
 
 
-class _Transforms(NamedTuple):
+class Transforms(NamedTuple):
     tiles: Tensor
     filters: Tensor
     products: Tensor
 
 
-@cache
-def _transforms(side: int) -> _Transforms:
-    """Toom and Cook's, along one axis: evaluation at `_POINTS` and at infinity."""
+def toom_cook(points: Sequence[float]) -> Transforms:
+    """The transforms along one axis, by evaluation at `points` and at infinity."""
 
     def evaluation(terms: int) -> np.ndarray:
-        return np.vstack([np.vander(_POINTS[: side + 1], terms, increasing=True), np.eye(terms)[-1]])
+        return np.vstack([np.vander(points, terms, increasing=True), np.eye(terms)[-1]])
 
-    matrices = np.linalg.inv(evaluation(side + 2)).T, evaluation(3), evaluation(side).T
-    return _Transforms(*(torch.tensor(each.tolist()) for each in matrices))
+    # With the divisions left to the filters, the other two matrices can be exact even in bfloat16.
+    divisors = np.append(np.polyval(np.polyder(np.poly(points)), points), 1)[:, None]
+    tiles = np.linalg.inv(evaluation(len(points) + 1)).T * divisors
+    matrices = tiles.round(12), evaluation(3) / divisors, evaluation(len(points) - 1).T
+    return Transforms(*(torch.tensor(each.tolist()) for each in matrices))
+
+
+@cache
+def _transforms(side: int) -> Transforms:
+    return toom_cook(_POINTS[: side + 1])
 
 
 def _transformed(matrix: Tensor, tiles: Tensor) -> Tensor:

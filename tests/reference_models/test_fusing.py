@@ -43,6 +43,17 @@ def test_the_twin_computes_what_the_network_does(family, profile, onednn, monkey
         assert (plain - fused).abs().max() <= 1e-3 * plain.abs().max()
 
 
+@pytest.mark.usefixtures("native_bfloat16")
+@pytest.mark.parametrize("family", ["atrr", "contournet"])
+@torch.no_grad()
+def test_the_twin_in_bfloat16_stays_near_the_network(family):
+    model = network(family, "paper")
+    with torch.autocast("cpu", torch.bfloat16):
+        reduced = outputs(fused_twin(model, torch.bfloat16))
+    for plain, fused in zip(outputs(model), reduced, strict=True):
+        assert (plain - fused).norm() <= 0.05 * plain.norm()
+
+
 @torch.no_grad()
 def test_the_twin_follows_new_weights_and_survives_copying():
     layer = torch.nn.Sequential(torch.nn.Conv2d(3, 4, 1), torch.nn.BatchNorm2d(4)).eval()

@@ -4,6 +4,7 @@ import pytest
 import torch
 from torch import nn
 
+from tdbench.reference_models.row_winograd import RowWinograd
 from tdbench.reference_models.winograd import PreparedWinograd, WinogradConv2d, train_with_winograd
 
 
@@ -41,3 +42,14 @@ def test_other_convolutions_are_left_alone(change):
     layer = nn.Conv2d(**{"in_channels": 96, "out_channels": 96, "kernel_size": 3, "padding": 1} | change)
     train_with_winograd(layer)
     assert type(layer) is nn.Conv2d
+
+
+@pytest.mark.usefixtures("native_bfloat16")
+@pytest.mark.parametrize("shape", [(1, 256, 23, 40), (1, 512, 8, 6), (10, 256, 14, 14), (2, 256, 1, 1), (1, 256, 9, 1)])
+@pytest.mark.parametrize("bias", [False, True])
+def test_the_method_down_the_rows_errs_little_more_than_bfloat16_itself(shape, bias):
+    torch.manual_seed(0)
+    layer, features = nn.Conv2d(shape[1], 272, 3, padding=1, bias=bias).requires_grad_(False), torch.randn(shape).relu()
+    ours, exact = RowWinograd(layer.weight, layer.bias)(features.bfloat16()), layer(features)
+    plain = layer.bfloat16()(features.bfloat16())
+    assert ours.shape == exact.shape and (ours - exact).norm() <= 2.5 * (plain - exact).norm()
