@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tdbench.converters.context import Context
 from tdbench.converters.readers import read_regions
 from tdbench.core.errors import InputError
-from tdbench.core.regions import Region, RegionSet, as_pairs, as_polygon
+from tdbench.core.regions import Region, RegionSet, as_pairs, as_polygon, as_score
 from tdbench.core.score import Score
 from tdbench.evaluators.evaluation import MinScore, Options, score_regions
 from tdbench.evaluators.protocols import given_thresholds
@@ -119,6 +119,6 @@ def _checked(images: Mapping[Any, Iterable["Region | ArrayLike"]]) -> dict[str, 
 
 def _region(item: "Region | ArrayLike", where: str) -> Region:
     if isinstance(item, Region):
-        points = as_pairs(item.points, where)
-        return item if points is item.points else replace(item, points=points)
+        points, score = as_pairs(item.points, where), as_score(item.score, where)
+        return item if points is item.points and score is item.score else replace(item, points=points, score=score)
     return Region(as_polygon(item, where))

@@ -1,7 +1,9 @@
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -85,3 +87,16 @@ def as_points(values: ArrayLike, where: str) -> Floats:
     if not abs(points).max() <= MAX_COORDINATE:
         raise InputError(f"{where}: coordinates must be finite and within ±{MAX_COORDINATE:,.0f}")
     return points
+
+
+def as_score(value: Any, where: str) -> float | None:
+    """Takes an array or tensor of one element too, as a column of scores gives."""
+    if value is None:
+        return None
+    try:
+        score = float(value.item() if hasattr(value, "item") else value)
+    except (TypeError, ValueError, OverflowError, RuntimeError):
+        raise InputError(f"{where}: the score is not one number") from None
+    if not math.isfinite(score):
+        raise InputError(f"{where}: the score is not finite")
+    return score

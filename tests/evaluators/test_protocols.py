@@ -146,8 +146,15 @@ def test_an_edition_is_known_by_its_counts_too():
         ([SQUARE], [np.zeros((100_001, 2))], "limit of 100,000"),
         ([SQUARE] * 4000, [SQUARE] * 4000, "pairs of regions overlap"),
         ([SQUARE], [Region(SQUARE, score=0.5), SQUARE], "no finite score"),
+        ([SQUARE], [Region(SQUARE, score=np.array([0.1, 0.9]))], "image 'a': the score is not one number"),
+        ([SQUARE], [Region(SQUARE, score=np.nan)], "image 'a': the score is not finite"),
     ],
 )
 def test_input_past_the_limits(labels, detections, message):
     with pytest.raises(InputError, match=message):
         one_image(labels, detections)
+
+
+def test_scores_may_be_the_rows_of_a_column():
+    detections = map(lambda points, row: Region(points, score=row), [SQUARE, SQUARE + 50], np.array([[0.4], [0.9]]))
+    assert one_image([SQUARE], list(detections)).ap == 0.5

@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 
 from tdbench.bench.detectors.interface import Detector, Request
-from tdbench.converters.formats.documents import as_score
 from tdbench.core.errors import InputError
 from tdbench.core.fingerprint import fingerprint_file
-from tdbench.core.regions import Region, as_points, as_polygon
+from tdbench.core.regions import Region, as_points, as_polygon, as_score
 
 
 def open_detector(request: Request) -> Detector:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tdbench.converters.formats.documents import Described, as_flag, as_score, as_text, entry_at, image_file
+from tdbench.converters.formats.documents import Described, as_flag, as_text, entry_at, image_file
 from tdbench.converters.formats.masks import mask_outlines
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import bounds, box_corners, signed_area
-from tdbench.core.regions import Floats, ImageFile, Region, RegionSet, as_points
+from tdbench.core.regions import Floats, ImageFile, Region, RegionSet, as_points, as_score
 
 
 def looks_like(document: Any) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from tdbench.converters.formats.coco import outlines_of
-from tdbench.converters.formats.documents import Described, as_score, as_text, entry_at, first_entry
+from tdbench.converters.formats.documents import Described, as_text, entry_at, first_entry
 from tdbench.converters.formats.masks import largest
 from tdbench.converters.sources import Source
-from tdbench.core.regions import Region, as_points
+from tdbench.core.regions import Region, as_points, as_score
 
 
 def looks_like(document: Any) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tdbench.converters.formats.documents import Described, as_score, as_text, entry_at
+from tdbench.converters.formats.documents import Described, as_text, entry_at
 from tdbench.converters.sources import Source
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import box_corners
-from tdbench.core.regions import ImageFile, Region, as_points
+from tdbench.core.regions import ImageFile, Region, as_points, as_score
 
 
 def looks_like(document: Any) -> bool:

@@ -1,7 +1,6 @@
 """What the JSON formats share: parsing, checked fields, and errors that name the entry."""
 
 import json
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +9,7 @@ from typing import Any, NoReturn
 
 from tdbench.converters.sources import Source
 from tdbench.core.errors import InputError
-from tdbench.core.regions import ImageFile, Region, as_points
+from tdbench.core.regions import ImageFile, Region, as_points, as_score
 
 Described = tuple[str, list[Region], ImageFile | None]
 """An image's id, its regions, and its file if the document names one."""
@@ -49,12 +48,6 @@ def as_flag(value: object, where: str) -> bool:
     if word not in _FLAGS:
         raise InputError(f"{where}: expected true or false, found {value!r}")
     return _FLAGS[word]
-
-
-def as_score(value: Any, where: str) -> float | None:
-    if value is not None and not math.isfinite(value := float(value)):
-        raise InputError(f"{where}: the score is not finite")
-    return value
 
 
 def as_text(value: object) -> str:

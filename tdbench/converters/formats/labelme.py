@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tdbench.converters.formats.documents import Described, as_flag, as_score, as_text, entry_at
+from tdbench.converters.formats.documents import Described, as_flag, as_text, entry_at
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import bounds, box_corners
-from tdbench.core.regions import IGNORE_MARK, ImageFile, Region, as_points
+from tdbench.core.regions import IGNORE_MARK, ImageFile, Region, as_points, as_score
 
 _SHAPES = ("polygon", "rectangle", "oriented_rectangle")
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tdbench.converters.formats.documents import Described, as_flag, as_score, as_text, entry_at, image_file
+from tdbench.converters.formats.documents import Described, as_flag, as_text, entry_at, image_file
 from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import bounds, box_corners
-from tdbench.core.regions import Region, RegionSet, as_points
+from tdbench.core.regions import Region, RegionSet, as_points, as_score
 
 METAINFO = {"dataset_type": "TextDetDataset", "task_name": "textdet", "category": [{"id": 0, "name": "text"}]}
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdbench.converters.formats.documents import as_flag, as_score, entry_at
+from tdbench.converters.formats.documents import as_flag, entry_at
 from tdbench.converters.formats.outline_rows import corners_of_boxes
 from tdbench.converters.formats.spellings import NUMBER, with_commas, without_numpy
 from tdbench.converters.formats.turned_boxes import LARGEST_ANGLE
@@ -17,7 +17,7 @@ from tdbench.converters.sources import Source, image_id
 from tdbench.core.errors import InputError
 from tdbench.core.geometry import turn_about_centre
 from tdbench.core.names import IMAGE_SUFFIXES
-from tdbench.core.regions import IGNORE_MARK, Floats, Region, as_points
+from tdbench.core.regions import IGNORE_MARK, Floats, Region, as_points, as_score
 
 _HEADER_SEARCH_LINES = 10
 _EXTRAS = ("score", "angle")
