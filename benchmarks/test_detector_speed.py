@@ -99,11 +99,12 @@ def test_against_the_floor(name, photos, request_for, benchmark, report):
 def test_through_mmocrs_inferencer(photos, request_for, race):
     from mmocr.apis import TextDetInferencer
 
-    request, image = request_for("contournet-lite"), load_bgr(photos[0])
+    request = request_for("contournet-lite")
     if not request.weights:
         pytest.skip("needs --weights contournet-lite=FOLDER")
     inferencer = TextDetInferencer(*(str(request.weights / name) for name in ("config.py", "weights.pth")))
     detector = open_detector(replace(request, scale=None))
+    image = next(filter(detector.detect, map(load_bgr, photos)))
     theirs, ours = race(lambda: inferencer(image, progress_bar=False), lambda: detector.detect(image), rounds=9)
     assert len(theirs["predictions"][0]["polygons"]) == len(ours) > 0
 

@@ -49,6 +49,14 @@ def test_algorithm_1():
     assert rescore_points(torch.tensor([[horizontal, vertical]]), 0.5)[0].nonzero().tolist() == [[0, 0]]
 
 
+def test_heat_that_fades_slowly_towards_the_corners_keeps_them():
+    outline = rectangle(0, 0, 80, 20)
+    heat, boxes = true_heat([outline])
+    from_the_middle = (torch.arange(48) - 23.5).abs()
+    heat *= 0.9 - 0.004 * (from_the_middle + from_the_middle[:, None])
+    assert overlap(decode_contours(heat, boxes, 0.5)[0], outline) > 0.95
+
+
 def test_texture_in_one_direction_gives_no_detection():
     heat, boxes = true_heat([rectangle(0, 0, 80, 20)])
     heat[:, 1] *= 0.4

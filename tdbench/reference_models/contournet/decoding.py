@@ -11,6 +11,8 @@ from tdbench.reference_models.contournet.alpha_shape import fit_alpha_shapes
 # The points trace the middle of a band that lies inside the text's edge.
 _GROWTH_CELLS = 0.8
 _SIMPLIFY_CELLS = 0.4
+# Heat is nearly level along a straight edge, where strict peaks are so few that outlines lose their corners.
+_PEAK_TOLERANCE = 0.02
 
 
 def rescore_points(heat: Tensor, threshold: float) -> Tensor:
@@ -19,8 +21,8 @@ def rescore_points(heat: Tensor, threshold: float) -> Tensor:
     `heat` is (RoI, map, row, column). An ablation's single map stands for both.
     """
     horizontal, vertical = heat[:, :1], heat[:, -1:]
-    across = horizontal >= F.max_pool2d(horizontal, (1, 3), stride=1, padding=(0, 1))
-    down = vertical >= F.max_pool2d(vertical, (3, 1), stride=1, padding=(1, 0))
+    across = horizontal >= F.max_pool2d(horizontal, (1, 3), stride=1, padding=(0, 1)) - _PEAK_TOLERANCE
+    down = vertical >= F.max_pool2d(vertical, (3, 1), stride=1, padding=(1, 0)) - _PEAK_TOLERANCE
     return (across & down & (horizontal > threshold) & (vertical > threshold))[:, 0]
 
 
