@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torchvision.models.detection._utils import BoxCoder
 from torchvision.ops import batched_nms, clip_boxes_to_image, remove_small_boxes
+from torchvision.ops.boxes import _batched_nms_vanilla
 
 from tdbench.reference_models.two_stage.targets import BoxSampler, Truth
 
@@ -74,13 +75,15 @@ class TextRPN(nn.Module):
         before_nms, after_nms = self.train_proposals if self.training else self.test_proposals
         best = [level[..., 0].topk(min(before_nms, level.shape[1])).indices for level in outputs]
         levels = torch.cat([torch.full_like(chosen[0], level) for level, chosen in enumerate(best)])
+        # For few boxes torchvision compares all levels at once, which pays only on a GPU.
+        nms_by_level = _batched_nms_vanilla if levels.is_cpu else batched_nms
         proposals = []
         for image, shape in enumerate(shapes):
             top = torch.cat([level[image, chosen[image]] for level, chosen in zip(outputs, best, strict=True)]).float()
             priors = torch.cat([level[chosen[image]] for level, chosen in zip(anchors, best, strict=True)])
             boxes = clip_boxes_to_image(self.regression.decode(top[:, 1:], priors), shape)
             usable = remove_small_boxes(boxes, 1)
-            kept = batched_nms(boxes[usable], top[usable, 0], levels[usable], _NMS_IOU)[:after_nms]
+            kept = nms_by_level(boxes[usable], top[usable, 0], levels[usable], _NMS_IOU)[:after_nms]
             proposals.append(boxes[usable[kept]])
         return proposals
 
