@@ -8,8 +8,9 @@ from tdbench.core.shapes import Shapes
 
 # As shares of the heat map's side.
 _RADII = (0.08, 0.13, 0.2, 0.3, 0.45)
-_ON_OUTLINE_CELLS = 2
-_CONVEX_ENOUGH = 0.95
+# As wide as a blurred band of contour points.
+_ON_OUTLINE_CELLS = 3
+_CONVEX_ENOUGH = 0.9
 
 
 def fit_alpha_shapes(points: Floats, owners: Ints, count: int, size: int) -> Shapes:
