@@ -119,6 +119,6 @@ def _checked(images: Mapping[Any, Iterable["Region | ArrayLike"]]) -> dict[str, 
 
 def _region(item: "Region | ArrayLike", where: str) -> Region:
     if isinstance(item, Region):
-        points, score = as_pairs(item.points, where), as_score(item.score, where)
-        return item if points is item.points and score is item.score else replace(item, points=points, score=score)
+        # Several times as quick as `replace`.
+        return Region(as_pairs(item.points, where), item.text, item.ignored, as_score(item.score, where), item.angle)
     return Region(as_polygon(item, where))
