@@ -10,7 +10,7 @@ from tdbench.reference_models.configuration import profile_config
 from tdbench.reference_models.contournet.contour_head import ContourHead
 from tdbench.reference_models.fusing import FusedTwin, fused_twin
 
-IMAGES = torch.randn(2, 3, 64, 96)
+IMAGES = torch.randn(2, 3, 64, 96, generator=torch.Generator().manual_seed(0))
 ROIS = torch.tensor([[0, 4, 4, 60, 30], [1, 10, 20, 90, 60.0]])
 
 
@@ -47,6 +47,7 @@ def test_the_twin_computes_what_the_network_does(family, profile, onednn, monkey
 @pytest.mark.parametrize("family", ["atrr", "contournet"])
 @torch.no_grad()
 def test_the_twin_in_bfloat16_stays_near_the_network(family):
+    torch.manual_seed(0)
     model = network(family, "paper")
     with torch.autocast("cpu", torch.bfloat16):
         reduced = outputs(fused_twin(model, torch.bfloat16))
