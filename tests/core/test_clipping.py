@@ -1,11 +1,13 @@
 """Array geometry against Polygon3, which the official scripts use, and against GEOS."""
 
+import os
+from importlib import import_module
+
 import numpy as np
 import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
-from Polygon import Polygon
 
 from tdbench import InputError
 from tdbench.core import neighbours
@@ -16,22 +18,30 @@ from tests.strategies import generators, seeded, star
 from tests.support import rectangle
 
 
+@pytest.fixture(scope="module")
+def polygon3():
+    """It needs a C compiler, so only CI insists on it."""
+    if os.environ.get("TDBENCH_REQUIRE_POLYGON3"):
+        return import_module("Polygon").Polygon
+    return pytest.importorskip("Polygon", reason="`tox -e polygon3` installs Polygon3").Polygon
+
+
 def pairwise_areas(first, second):
     return shared_areas(Outlines.of(first), np.arange(len(first)), Outlines.of(second), np.arange(len(second)))
 
 
 @seeded
 @given(generators, st.sampled_from([0, 15]), st.sampled_from([0, 1e6]))
-def test_shared_areas_equal_polygon3(random, tangling, offset):
+def test_shared_areas_equal_polygon3(polygon3, random, tangling, offset):
     def outline():
         points = star(random, random.choice([3, 4, 4, 7, 14, 40, 40 if tangling else 300]))
         return (points + random.normal(0, tangling, points.shape) + random.normal(0, 15, 2))[:: random.choice([1, -1])]
 
     first, second = ([outline() for _ in range(8)] for _ in range(2))
-    expected = [(Polygon(one) & Polygon(other)).area() for one, other in zip(first, second, strict=True)]
+    expected = [(polygon3(one) & polygon3(other)).area() for one, other in zip(first, second, strict=True)]
     moved = ([points + offset for points in side] for side in (first, second))
     assert pairwise_areas(*moved) == pytest.approx(expected, abs=1e-6)
-    assert Outlines.of(first).area == pytest.approx([Polygon(points).area() for points in first])
+    assert Outlines.of(first).area == pytest.approx([polygon3(points).area() for points in first])
 
 
 @seeded
@@ -48,9 +58,9 @@ def test_validity_of_every_quadrilateral_on_a_grid():
 
 @seeded
 @given(generators)
-def test_points_inside_equal_polygon3_even_on_edges(random):
+def test_points_inside_equal_polygon3_even_on_edges(polygon3, random):
     outline, points = random.integers(0, 8, (6, 2)) * 1.0, random.integers(0, 16, (50, 2)) / 2
-    expected = [Polygon(outline).isInside(*point) for point in points]
+    expected = [polygon3(outline).isInside(*point) for point in points]
     assert Outlines.of([outline]).contain(np.zeros(50, int), points).tolist() == expected
 
 
