@@ -72,6 +72,6 @@ def draw_contour_labels(image: Image.Image, regions: Iterable[Region]) -> None:
         box = bounds(region.points).clip(0, image.size * 2).round()
         left, top, right, bottom = map(int, box)
         if right > left and bottom > top:
-            cells = Image.fromarray(contour_labels([region.points], box[None])[0].astype(np.uint8) * 170)
+            cells = Image.fromarray(contour_labels(region.points[None], box[None])[0].astype(np.uint8) * 170)
             tint = cells.resize((right - left, bottom - top), Image.Resampling.NEAREST)
             image.paste(_CONTOUR_COLOUR, (left, top, right, bottom), tint)

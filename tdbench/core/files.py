@@ -10,6 +10,8 @@ from pathlib import Path
 from tdbench.core.errors import InputError
 
 PREDICTIONS = "predictions.zip"
+ALL_PREDICTIONS = "all-predictions.zip"
+"""With the detections below the detector's threshold too."""
 IDENTITY = "identity.json"
 OWNER_MARK = ".tdbench"
 _DRAFT_PREFIX = ".partial-"

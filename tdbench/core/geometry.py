@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tdbench.core.regions import Bools, Floats
+from tdbench.core.regions import Floats
 
 
 def signed_area(points: Floats) -> float:
@@ -34,17 +34,3 @@ def turn_about_centre(points: Floats, angle: float | Floats) -> Floats:
 def ratio(numerator: np.ndarray, denominator: np.ndarray) -> Floats:
     """Elementwise quotient that is 0 where the denominator is."""
     return np.divide(numerator, denominator, out=np.zeros(np.shape(numerator)), where=denominator != 0)
-
-
-def rasterise(outlines: Sequence[Floats], height: int, width: int) -> Bools:
-    """One mask an outline: the cells whose centres it holds, by the even-odd rule."""
-    longest = max(len(points) for points in outlines)
-    rings = np.stack([points[np.minimum(np.arange(longest), len(points) - 1)] for points in outlines])
-    start, end = rings[:, None], np.roll(rings, -1, axis=1)[:, None]
-    y = np.arange(0.5, height)[None, :, None]
-    outline, row, edge = np.nonzero((start[..., 1] <= y) != (end[..., 1] <= y))
-    (x0, y0), (x1, y1) = start[outline, 0, edge].T, end[outline, 0, edge].T
-    column = np.ceil(x0 + (row + 0.5 - y0) * ((x1 - x0) / (y1 - y0)) - 0.5).clip(0, width).astype(np.intp)
-    flips = np.zeros((len(outlines), height, width + 1), dtype=np.bool_)
-    np.logical_xor.at(flips, (outline, row, column), True)
-    return np.logical_xor.accumulate(flips, axis=2)[..., :width]

@@ -13,7 +13,9 @@ RECORD = "record.json"
 FORMAT_VERSION = 2
 # Version 2 only added fields.
 _READABLE_VERSIONS = (1, 2)
-PROFILES = ("quick", "lite", "paper")
+FULL_SIZE_PROFILES = ("full", "paper")
+"""Those that train the papers' own networks."""
+PROFILES = ("quick", "lite", *FULL_SIZE_PROFILES)
 GENERATED = "generated"
 """The name of the data set that stands in for the real ones."""
 

@@ -21,6 +21,7 @@ def make_mmocr_importable() -> None:
     _restore_numpy_names()
     _find_packages_without_setuptools()
     _allow_mmengine_checkpoints()
+    _default_to_the_cpu_on_apple_silicon()
 
 
 class _MissingOperators(ModuleType):
@@ -73,6 +74,13 @@ def _find_packages_without_setuptools() -> None:
         is_installed=lambda package: find_spec(package) is not None,
         get_installed_path=lambda package: import_module(package).__path__[0],
     )
+
+
+def _default_to_the_cpu_on_apple_silicon() -> None:
+    """MMEngine would pick `mps`, which lacks operators that training needs."""
+    devices = vars(import_module("mmengine.device.utils"))
+    if devices["DEVICE"] == "mps":
+        devices["DEVICE"] = "cpu"
 
 
 def _allow_mmengine_checkpoints() -> None:

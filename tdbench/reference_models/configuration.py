@@ -16,7 +16,7 @@ from tdbench.converters.datasets import Dataset, Split
 from tdbench.converters.pair_rules import CTW1500_PAIRS
 from tdbench.core.errors import InputError, look_up
 from tdbench.core.fingerprint import fingerprint_file
-from tdbench.core.record import GENERATED, PROFILES
+from tdbench.core.record import FULL_SIZE_PROFILES, GENERATED, PROFILES
 from tdbench.reference_models.imagenet import weights_in_folder
 
 Overrides = Mapping[str, Any]
@@ -50,21 +50,27 @@ PEERS: dict[str, Overrides] = {"dbnet-r18": {}, "maskrcnn": {}}
 
 _STRAIGHT_TEXT = {"model.test_cfg.rectangles": True}
 _SMALL_TEXT = {_TEST_SCALE: [1280, 720], "train_dataloader.dataset.pipeline.1.long_side": 1280}
-# Keys are (model, profile, data set), None standing for any. Later entries win.
-_ADJUSTMENTS: dict[tuple[str | None, str | None, str | None], Overrides] = {
+_GENERATED_SCENES = {_TEST_SCALE: [256, 256], f"{_WINDOW}.long_side": 256, f"{_WINDOW}.size": 256}
+# Keys are (model, profile, data set), None standing for any and a tuple for several. Later entries win.
+_ADJUSTMENTS: dict[tuple[str | tuple[str, ...] | None, ...], Overrides] = {
     (None, None, "icdar2015"): _STRAIGHT_TEXT,
     (None, None, "td500"): _STRAIGHT_TEXT,
     (None, "quick", None): {_TEST_SCALE: [512, 512]},
     (None, "quick", GENERATED): {_TEST_SCALE: [256, 256]},
     (None, "lite", None): {_TEST_SCALE: [800, 800]},
-    (None, "lite", GENERATED): {_TEST_SCALE: [256, 256], f"{_WINDOW}.long_side": 256, f"{_WINDOW}.size": 256},
+    (None, "lite", GENERATED): _GENERATED_SCENES,
     (None, "quick", "icdar2015"): _SMALL_TEXT,
     (None, "lite", "icdar2015"): {**_SMALL_TEXT, f"{_WINDOW}.long_side": 1280, f"{_WINDOW}.zoom": [0.7, 1.4]},
     # Its protocol asks an outline to hold more of the label than the label of it.
-    (None, "lite", "totaltext"): {"model.test_cfg.growth": 0.2},
+    (None, ("lite", *FULL_SIZE_PROFILES), "totaltext"): {"model.test_cfg.growth": 0.2},
     (None, "lite", "td500"): {_TEST_SCALE: [640, 640], f"{_WINDOW}.long_side": 640, f"{_WINDOW}.degrees": 20},
-    (None, "paper", "icdar2013"): {_TEST_SCALE: [1400, 960]},
-    (None, "paper", "icdar2015"): {_TEST_SCALE: [2000, 1200]},
+    (None, FULL_SIZE_PROFILES, "icdar2013"): {_TEST_SCALE: [1400, 960]},
+    (None, FULL_SIZE_PROFILES, "icdar2015"): {_TEST_SCALE: [2000, 1200]},
+    # Windows show text at about the size that it has at the test scale.
+    (None, "full", "icdar2013"): {f"{_WINDOW}.long_side": 1280},
+    (None, "full", "icdar2015"): {f"{_WINDOW}.long_side": 2000},
+    (None, "full", "td500"): {f"{_WINDOW}.degrees": 20},
+    (None, "full", GENERATED): _GENERATED_SCENES,
     # The longest of Total-Text's training labels.
     ("atrr", None, "totaltext"): {"model.shape_head.max_pairs": 8},
     ("contournet", "paper", "icdar2015"): {
@@ -130,12 +136,26 @@ def profile_config(family: str, profile: str, dataset: str = "") -> Config:
     """With the settings for that data set, if it has any, but no data."""
     config = Config.fromfile(str(CONFIGS / f"{family}-{profile}.yaml"))
     for scope, adjustment in _ADJUSTMENTS.items():
-        if all(part in (None, actual) for part, actual in zip(scope, (family, profile, dataset), strict=True)):
+        if all(map(_covers, scope, (family, profile, dataset))):
             config.merge_from_dict(adjustment)
     if family == "contournet" and dataset == "icdar2015":
         pooler = config.model.shape_head.pooler
         config.model.shape_head.pooler = {"type": "PyramidRoIAlign", "size": pooler.size, "strides": pooler.strides}
     return config
+
+
+def _covers(scope: str | tuple[str, ...] | None, name: str) -> bool:
+    return name in scope if isinstance(scope, tuple) else scope in (None, name)
+
+
+def step_budget(config: dict[str, Any]) -> int | None:
+    """None where minutes alone end the run.
+
+    >>> step_budget({"train_cfg": {"max_iters": 400}})
+    400
+    """
+    steps = config["train_cfg"]["max_iters"]
+    return None if steps == _ENDLESS else steps
 
 
 def pretrained_parts(config: Config | dict[str, Any]) -> list[dict[str, Any]]:

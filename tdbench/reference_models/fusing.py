@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils import fuse_conv_bn_weights
 
-from tdbench.reference_models.packing import PackedConvolution
+from tdbench.reference_models.packing import PackedConvolution, has_fused_operators
 from tdbench.reference_models.row_winograd import FEWEST_CHANNELS_IN_BFLOAT16, RowWinograd
 from tdbench.reference_models.winograd import PreparedWinograd, is_wide_3x3
 
@@ -36,6 +36,12 @@ class FusedTwin:
         if self._twin is None or state != self._state:
             self._twin, self._state = fused_twin(self._network, dtype), state
         return self._twin
+
+    @torch.no_grad()
+    def without_gradient(self, images: Tensor) -> Tensor:
+        """The output of frozen layers during training, in the precision that autocast has set."""
+        device = images.device.type
+        return self.get(torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else images.dtype)(images)
 
 
 def fused_twin(network: Network, dtype: torch.dtype) -> Network:
@@ -71,7 +77,7 @@ class FusedConvolution(nn.Module):
         self.geometry = convolution.padding, convolution.stride, convolution.dilation, convolution.groups
         self.norm: nn.BatchNorm2d | None = None
         self.relu = False
-        self.by_onednn = self.weight.is_cpu and torch.backends.mkldnn.is_available()
+        self.by_onednn = self.weight.is_cpu and has_fused_operators()
         self.winograd: type[PreparedWinograd | RowWinograd] | None = None
         if self.weight.is_cpu and dtype == torch.float32 and is_wide_3x3(convolution):
             self.winograd = PreparedWinograd

@@ -42,15 +42,19 @@ class ResumeHook(Hook):
             state = read_checkpoint(path)
             _model(runner).load_state_dict(state["state_dict"])
             runner.optim_wrapper.optimizer.load_state_dict(state["optimizer"])
+            runner.train_loop.average.load(state.get("averages", []))
             self._history = History.from_meta(state["meta"])
             runner.train_loop.continue_from(state["meta"]["iter"], state["meta"]["seconds"])
             runner.logger.info(f"Resuming after step {runner.iter}")
         self._saved_at = time.monotonic()
 
-    def after_train_iter(self, runner: Runner, outputs: dict[str, torch.Tensor], **step: Any) -> None:
-        self._history.add_loss(runner.iter + 1, outputs["loss"].item(), runner.train_loop.progress)
+    def after_train_iter(self, runner: Runner, outputs: dict[str, float], **step: Any) -> None:
+        self._history.add_loss(runner.iter + 1, float(outputs["loss"]), runner.train_loop.progress)
         if time.monotonic() - self._saved_at >= self.seconds:
             self._save_checkpoint(runner, runner.iter + 1)
+
+    def before_val_epoch(self, runner: Runner) -> None:
+        runner.train_loop.average.swap()
 
     def after_val_epoch(self, runner: Runner, metrics: dict[str, float]) -> None:
         result = {name.rpartition("/")[2]: value for name, value in metrics.items()}
@@ -58,6 +62,7 @@ class ResumeHook(Hook):
         if self._history.latest_is_best or not self.select:
             min_score = result.get("min_score") if self.select else None
             self._save(runner, BEST, runner.iter, min_score=min_score)
+        runner.train_loop.average.swap()
         self._save_checkpoint(runner, runner.iter)
         if runner.rank == 0:
             plot_curves(self._history.losses, self._history.validations, self.select, Path(runner.work_dir, CURVES))
@@ -66,8 +71,9 @@ class ResumeHook(Hook):
         folder = Path(runner.work_dir)
         if runner.val_loop is None:
             # Otherwise the last validation has just saved both.
-            self._save(runner, BEST, runner.iter)
             self._save_checkpoint(runner, runner.iter)
+            runner.train_loop.average.swap()
+            self._save(runner, BEST, runner.iter)
         if runner.rank == 0:
             best = read_checkpoint(folder / BEST)
             best["meta"] |= {"iter": runner.iter, "seconds": runner.train_loop.seconds, **self._history.as_meta()}
@@ -77,7 +83,8 @@ class ResumeHook(Hook):
         barrier()
 
     def _save_checkpoint(self, runner: Runner, step: int) -> None:
-        self._save(runner, CHECKPOINT, step, optimizer=runner.optim_wrapper.optimizer.state_dict())
+        optimizer, averages = runner.optim_wrapper.optimizer.state_dict(), runner.train_loop.average.means
+        self._save(runner, CHECKPOINT, step, optimizer=optimizer, averages=averages)
         self._saved_at = time.monotonic()
 
     def _save(self, runner: Runner, name: str, step: int, min_score: float | None = None, **extra: object) -> None:

@@ -8,13 +8,16 @@ from tdbench.converters.images import Pixels
 from tdbench.core.errors import InputError
 from tdbench.core.regions import Region, as_points
 from tdbench.reference_models.checkpoints import read_checkpoint
+from tdbench.reference_models.precision import without_tf32
 from tdbench.reference_models.quiet import quiet_mmengine
 
 
 class Inferencer:
     """A model as a function from a decoded BGR image to regions, by way of MMOCR's inferencer."""
 
-    def __init__(self, config: Config, weights: Path | None) -> None:
+    def __init__(self, config: Config, weights: Path | None, full_precision: bool = False) -> None:
+        """With `full_precision`, a GPU does not round fp32 to TF32."""
+        self._full_precision = full_precision
         config.pop("visualizer", None)
         with quiet_mmengine():
             self._inferencer = TextDetInferencer(config)
@@ -37,10 +40,12 @@ class Inferencer:
 
     def detect_batch(self, images: Sequence[Pixels]) -> list[list[Region]]:
         ((_, batch),) = self._inferencer.preprocess(list(images), batch_size=len(images))
+        with without_tf32(self._full_precision):
+            samples = self._inferencer.forward(batch)
         return [
             [
                 Region(as_points(polygon, "the detector").round(1), score=round(float(score), 5))
                 for polygon, score in zip(found.polygons, found.scores, strict=True)
             ]
-            for found in (sample.pred_instances for sample in self._inferencer.forward(batch))
+            for found in (sample.pred_instances for sample in samples)
         ]

@@ -7,10 +7,22 @@ from typing import Any
 import numpy as np
 import torch
 from mmengine.dist import all_gather_object
+from mmengine.optim import OptimWrapper
 from mmengine.runner import IterBasedTrainLoop, Runner
 from mmocr.registry import LOOPS
 
 from tdbench.core.errors import TrainingError
+from tdbench.reference_models.averaging import WeightAverage
+from tdbench.reference_models.devices import current_device
+
+
+def train_step(model: Any, batch: dict[str, Any], optimiser: OptimWrapper) -> dict[str, float]:
+    """Learn from one batch, and fetch all its losses in one wait; MMEngine's logging would wait for each.
+
+    For example, `train_step(runner.model, batch, runner.optim_wrapper)["loss"]`.
+    """
+    losses = model.train_step(batch, optim_wrapper=optimiser)
+    return dict(zip(losses, torch.stack(list(losses.values())).detach().cpu().tolist(), strict=True))
 
 
 @LOOPS.register_module()
@@ -31,15 +43,21 @@ class BudgetLoop(IterBasedTrainLoop):
         warmup_from: float = 0,
         drops: Sequence[float] | None = None,
         validations: int = 1,
+        averaged_share: float = 0,
     ) -> None:
         """The rate falls tenfold at each share in `drops`, or along a cosine without them.
 
         The validations are evenly spaced, the last at the end. The time of the others counts towards the budget.
+        With `averaged_share`, they see the weights averaged over about that last share of the steps.
         """
+        if isinstance(dataloader, dict) and current_device().type == "cpu":
+            # Workers would only take cores from the network.
+            dataloader = {**dataloader, "num_workers": 0, "persistent_workers": False}
         super().__init__(runner, dataloader, max_iters)
         self.max_seconds, self.drops = max_seconds, drops
         self.warmup_iters, self.warmup_from = warmup_iters, warmup_from
         self.validations, self.seconds = validations, 0.0
+        self.average = WeightAverage(runner.model, averaged_share)
 
     @property
     def progress(self) -> float:
@@ -72,8 +90,9 @@ class BudgetLoop(IterBasedTrainLoop):
                 group["lr"] = group.setdefault("initial_lr", group["lr"]) * self.rate_factor()
             batch = next(batches)
             runner.call_hook("before_train_iter", batch_idx=self.iter, data_batch=batch)
-            losses = runner.model.train_step(batch, optim_wrapper=runner.optim_wrapper)
+            losses = train_step(runner.model, batch, runner.optim_wrapper)
             self._require_finite(losses["loss"], batch)
+            self.average.update(self.iter + 1)
             self._spend_since(started)
             runner.call_hook("after_train_iter", batch_idx=self.iter, data_batch=batch, outputs=losses)
             self._iter += 1
@@ -91,8 +110,8 @@ class BudgetLoop(IterBasedTrainLoop):
             self.runner.val_loop.run()
             self.runner.model.train()
 
-    def _require_finite(self, loss: torch.Tensor, batch: dict[str, Any]) -> None:
-        faulty = [] if loss.isfinite() else [sample.img_path for sample in batch["data_samples"]]
+    def _require_finite(self, loss: float, batch: dict[str, Any]) -> None:
+        faulty = [] if math.isfinite(loss) else [sample.img_path for sample in batch["data_samples"]]
         # Every process must stop, or the first would go on to save the spoilt weights.
         if images := ", ".join(chain.from_iterable(all_gather_object(faulty))):
             raise TrainingError(f"the loss is not finite at step {self.iter + 1}, on {images}")

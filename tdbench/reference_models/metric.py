@@ -17,10 +17,11 @@ class TextDetectionMetric(BaseMetric):
         self,
         protocol: str = "icdar15",
         min_score: MinScore = None,
-        collect_device: str = "cpu",
+        collect_device: str = "gpu",
         prefix: str | None = None,
         **thresholds: float,
     ) -> None:
+        """The default `collect_device` gathers through the process group, on CPUs too; "cpu" needs a shared folder."""
         check_settings([protocol], thresholds)
         super().__init__(collect_device, prefix or protocol)
         self.protocol, self.min_score, self.thresholds = protocol, min_score, thresholds

@@ -4,6 +4,16 @@ import torch
 from torch import Tensor
 
 
+def has_fused_operators() -> bool:
+    """Whether torch.compile would use them here. On Arm's ACL, which oneDNN then calls, it does not.
+
+    >>> has_fused_operators() in (True, False)
+    True
+    """
+    onednn = torch.backends.mkldnn
+    return bool(onednn.enabled) and onednn.is_available() and not torch.ops.mkldnn._is_mkldnn_acl_supported()
+
+
 class PackedConvolution:
     """A convolution on the CPU whose weights are put into oneDNN's layout once, on first use.
 

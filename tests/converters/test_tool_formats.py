@@ -8,9 +8,10 @@ from PIL import Image, ImageOps
 
 from tdbench import InputError, evaluate
 from tdbench.converters.context import Context
+from tdbench.converters.contours import rasterise
 from tdbench.converters.own_data import own_dataset
 from tdbench.converters.readers import read_regions
-from tdbench.core.geometry import bounds, rasterise
+from tdbench.core.geometry import bounds
 from tests.support import jpeg, rectangle, row
 
 BOX = rectangle(10, 20, 110, 50)
@@ -140,7 +141,7 @@ def test_masks_equal_those_that_pycocotools_packs(folder):
     packed = mask.encode(pixels)
     result = [{"image_id": "a.jpg", "segmentation": packed | {"counts": packed["counts"].decode()}, "score": 1}]
     (region,) = read_regions(folder("pred", {"r.json": json.dumps(result)}), predictions=True)
-    assert (rasterise([region.points], 100, 200)[0] == pixels).all()
+    assert (rasterise(region.points[None], 100, 200)[0] == pixels).all()
 
 
 def test_yolo_rows_need_the_images_sizes(folder):

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 import shapely
 
-from tdbench.core.geometry import bounds, rasterise, signed_area
+from tdbench.converters.contours import padded_rings, rasterise
+from tdbench.core.geometry import bounds, signed_area
 from tdbench.core.shapes import filled, grown, smallest_rectangles
 from tests.support import rectangle
 
@@ -30,10 +31,10 @@ def test_clockwise_on_screen_is_positive():
 
 def test_rasterising_agrees_with_point_tests():
     random = np.random.default_rng(0)
-    outlines = [random.uniform(-5, 25, (count, 2)) for count in range(3, 12)]
+    outlines = [random.uniform(-5, 25, (count, 2)) for count in (*range(3, 12), 70)]
     rows, columns = np.mgrid[:16, :20] + 0.5
     expected = [shapely.contains_xy(shape, columns, rows) for shape in filled(outlines)]
-    assert np.array_equal(rasterise(outlines, 16, 20), expected)
+    assert np.array_equal(rasterise(padded_rings(outlines), 16, 20), expected)
 
 
 @pytest.mark.parametrize("points", [[(1, 1)], [(0, 0), (2, 2), (4, 4)], [(0, 1), (1, 0), (2, 1), (1, 2), (1, 1)]])

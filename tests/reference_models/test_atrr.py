@@ -73,7 +73,17 @@ def test_se_vgg16_has_the_blocks_of_table_1_and_starts_as_vgg16():
     image = torch.rand(1, 3, 64, 96)
     assert gated(image)[0].shape == (1, 512, 4, 6)
     assert torch.equal(gated(image)[0], plain(image)[0])
-    assert SEVGG16(pool5=True)(image)[0].shape == (1, 512, 2, 3)
+
+
+@pytest.mark.parametrize(("settings", "first_gate"), [({}, 0), ({"frozen_stages": 3, "frozen_gates": 2}, 2)])
+def test_frozen_stages_train_as_they_predict_and_pass_gradients_to_their_gates(settings, first_gate):
+    backbone, image = SEVGG16(**settings), torch.rand(1, 3, 64, 96)
+    for gate in backbone.gates[first_gate:]:
+        torch.nn.init.normal_(gate.excite.bias)
+    (trained,), (predicted,) = backbone.train()(image), backbone.eval()(image)
+    assert torch.allclose(trained, predicted, atol=1e-5)
+    trained.sum().backward()
+    assert [gate.excite.bias.grad is not None for gate in backbone.gates] == [each >= first_gate for each in range(5)]
 
 
 def test_polygon_nms_goes_by_shape_not_by_box():

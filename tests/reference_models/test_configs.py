@@ -6,45 +6,21 @@ from dataclasses import replace
 import pytest
 import torch
 from mmengine import ConfigDict
-from mmengine.dataset import pseudo_collate
-from mmengine.optim import build_optim_wrapper
 from mmengine.registry import init_default_scope
-from mmocr.registry import DATASETS, MODELS
+from mmocr.registry import MODELS
 
 from tdbench.core.record import PROFILES
 from tdbench.reference_models import configuration
 from tdbench.reference_models.configuration import build_config
 from tdbench.reports.papers import load_paper_rows
+from tests.reference_models.small_models import build
 
 NEEDS_CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 MEASURED = sorted({(model, row.dataset_names[0]) for row in load_paper_rows() for model in row.models})
 CONFIGS = [("paper", *pair) for pair in MEASURED] + [
     (profile, model, "generated") for profile in ("quick", "lite") for model in configuration.MODELS
 ]
-CONFIGS.append(("lite", "maskrcnn", "generated"))
-# Small inputs keep the full-size networks affordable; the layers stay as configured.
-SMALL = {
-    "model.train_cfg.sampler.count": 8,
-    "model.rpn.test_proposals": [50, 6],
-    "model.test_cfg.min_score": 0,
-    "test_dataloader.dataset.pipeline.1.scale": [96, 96],
-}
-
-
-def build(scenes, profile, name, dataset, device="cpu"):
-    init_default_scope("mmocr")
-    torch.manual_seed(0)
-    config = ConfigDict(build_config(name, profile, replace(scenes, name=dataset), overrides=SMALL))
-    for step in config.train_dataloader.dataset.pipeline:
-        if step.type == "RandomShortSide":
-            step.short_sides = [96]
-        elif step.type == "RandomWindow":
-            step.update(size=128, zoom=[0.5, 0.5])
-    model = MODELS.build(config.model).to(device)
-    train, test = (
-        pseudo_collate([DATASETS.build(config[f"{split}_dataloader"].dataset)[0]]) for split in ("train", "test")
-    )
-    return model, build_optim_wrapper(model, config.optim_wrapper), train, test
+CONFIGS += [("lite", "maskrcnn", "generated"), ("full", "atrr-no-se", "icdar2015"), ("full", "contournet", "totaltext")]
 
 
 def check_step_and_prediction(model, optimiser, train, test):
@@ -103,7 +79,21 @@ def test_every_ablation_changes_the_model(scenes, profile):
         ("contournet", "icdar2015", [2000, 1200], "PyramidRoIAlign"),
     ],
 )
-def test_published_test_scales_and_pooling(scenes, name, dataset, scale, pooler):
-    config = ConfigDict(build_config(name, "paper", replace(scenes, name=dataset)))
+@pytest.mark.parametrize("profile", ["full", "paper"])
+def test_published_test_scales_and_pooling(scenes, profile, name, dataset, scale, pooler):
+    config = ConfigDict(build_config(name, profile, replace(scenes, name=dataset)))
     assert config.test_dataloader.dataset.pipeline[1].scale == scale
     assert config.model.shape_head.pooler.type == pooler
+
+
+@pytest.mark.parametrize(("name", "dataset"), MEASURED)
+def test_full_has_the_papers_network_and_holds_images_out(scenes, name, dataset):
+    init_default_scope("mmocr")
+    full, paper = (ConfigDict(build_config(name, each, replace(scenes, name=dataset))) for each in ("full", "paper"))
+    with torch.device("meta"):
+        shapes = [
+            {key: each.shape for key, each in MODELS.build(config.model).state_dict().items()}
+            for config in (full, paper)
+        ]
+    assert shapes[0] == shapes[1] and full.model.rpn.anchors == paper.model.rpn.anchors
+    assert full.val_evaluator.min_score == "best" and full.train_dataloader.dataset.part[0] > 0

@@ -3,9 +3,10 @@ import math
 import numpy as np
 import pytest
 import torch
+from scipy.ndimage import distance_transform_edt
 
 from tdbench import Region, evaluate
-from tdbench.converters.contours import contour_labels
+from tdbench.converters.contours import contour_labels, masks_in_boxes, padded_rings
 from tdbench.core.geometry import bounds
 from tdbench.reference_models.contournet.contour_head import ContourHead, class_balanced_loss
 from tdbench.reference_models.contournet.decoding import decode_contours, rescore_points
@@ -20,7 +21,9 @@ ANCHOR = torch.tensor([[0.0, 0, 20, 10]])
 
 def true_heat(outlines):
     boxes = np.array([bounds(outline) for outline in outlines])
-    return torch.from_numpy(contour_labels(outlines, boxes)).float()[:, None].repeat(1, 2, 1, 1), torch.tensor(boxes)
+    return torch.from_numpy(contour_labels(padded_rings(outlines), boxes)).float()[:, None].repeat(
+        1, 2, 1, 1
+    ), torch.tensor(boxes)
 
 
 @pytest.mark.parametrize("points", [5, 9])
@@ -99,3 +102,11 @@ def test_true_labels_survive_encoding_and_decoding(ctw_labels):
     hmean = evaluate(ctw_labels, predictions, "ctw1500-psenet").hmean
     print(f"ContourNet round trip: Hmean {hmean:.4f}")
     assert hmean >= 0.98
+
+
+def test_tensors_get_the_band_that_a_distance_transform_gives():
+    outlines = [arc(3, 40, 40), arc(1), rectangle(0, 0, 80, 20)]
+    rings, boxes = padded_rings(outlines), np.array([bounds(each) + np.array([3, -4, 5, 2]) for each in outlines], "f")
+    masks = np.pad(masks_in_boxes(rings, boxes, 48), ((0, 0), (1, 1), (1, 1)))
+    expected = [(mask & (distance_transform_edt(mask) <= 2))[1:-1, 1:-1] for mask in masks]
+    assert np.array_equal(contour_labels(torch.from_numpy(rings), torch.from_numpy(boxes), 48, torch), expected)

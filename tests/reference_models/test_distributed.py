@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pytest
 import torch
+from mmengine.device import utils as mmengine_device
 
 from tdbench.bench.scenes import generated_dataset
 from tdbench.core.record import TrainingRecord
+from tdbench.reference_models.distributed import process_group
 
 
 def test_two_gloo_processes_keep_equal_weights_and_score_as_one(tmp_path):
@@ -34,3 +36,22 @@ def test_two_gloo_processes_keep_equal_weights_and_score_as_one(tmp_path):
 def test_a_launcher_needs_its_starter(command, scenes, tmp_path, launcher, starter):
     status, _, err = command("train", "atrr", "--data", scenes.folder, "--launcher", launcher, "--out", tmp_path)
     assert (status, starter in err) == (2, True)
+
+
+@pytest.mark.parametrize(("visible", "gpu"), [(1, 0), (8, 3)])
+def test_a_slurm_task_takes_a_gpu_that_it_can_see(monkeypatch, folder, visible, gpu):
+    tools = folder("bin", {"scontrol": "#!/bin/sh\necho node7; echo node8\n"})
+    (tools / "scontrol").chmod(0o755)
+    slurm = {"SLURM_PROCID": "11", "SLURM_NTASKS": "16", "SLURM_LOCALID": "3", "SLURM_NODELIST": "node[7-8]"}
+    monkeypatch.setattr(os, "environ", slurm | {"PATH": str(tools)})
+    monkeypatch.setattr(mmengine_device, "DEVICE", "cpu")
+    calls = []
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: visible)
+    monkeypatch.setattr(torch.cuda, "set_device", calls.append)
+    monkeypatch.setattr(torch.distributed, "init_process_group", calls.append)
+    monkeypatch.setattr(torch.distributed, "destroy_process_group", tuple)
+    with process_group("slurm"):
+        assert calls == [torch.device("cuda", gpu), "nccl"]
+    joined = [os.environ[name] for name in ("RANK", "WORLD_SIZE", "LOCAL_RANK", "MASTER_ADDR")]
+    assert joined == ["11", "16", str(gpu), "node7"]

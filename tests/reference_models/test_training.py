@@ -6,11 +6,14 @@ import pytest
 import torch
 from mmengine import Config
 from mmengine.logging import HistoryBuffer
+from mmengine.registry import init_default_scope
 from mmengine.runner import Runner
 from mmocr.apis import TextDetInferencer
 from mmocr.registry import DATASETS
+from mmocr.registry import MODELS as PARTS
 from safetensors.torch import save_file
 from torchvision.models import resnet18
+from torchvision.models.vgg import cfgs, make_layers
 
 from tdbench import InputError, evaluate
 from tdbench.bench.scenes import generated_dataset
@@ -89,8 +92,21 @@ def test_dbnet_trains_as_a_peer(scenes, tmp_path):
         build_config("dbnet-r18", "paper", scenes)
 
 
-def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(scenes, tmp_path):
-    changes = {"train_cfg.max_iters": 6, "default_hooks.checkpoint.seconds": 0}
+def test_a_run_keeps_its_averaged_weights_and_resumes_from_the_plain_ones(scenes, tmp_path):
+    for share in (0, 1):
+        changes = {"train_cfg": {"max_iters": 12, "averaged_share": share}, "default_hooks.checkpoint.select": False}
+        train(build_config("atrr", "quick", scenes, overrides=changes), tmp_path / str(share))
+    plain, latest, kept = (
+        read_checkpoint(tmp_path / name) for name in ("0/weights.pth", "1/checkpoint.pth", "1/weights.pth")
+    )
+    torch.testing.assert_close(latest["state_dict"], plain["state_dict"])
+    assert torch.equal(kept["state_dict"]["backbone.conv1.weight"], latest["averages"][0])
+    assert not torch.equal(plain["state_dict"]["backbone.conv1.weight"], latest["averages"][0])
+
+
+@pytest.mark.parametrize("averaged_share", [0, 1])
+def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(scenes, tmp_path, averaged_share):
+    changes = {"train_cfg": {"max_iters": 12, "averaged_share": averaged_share}, "default_hooks.checkpoint.seconds": 0}
     config = build_config("atrr", "quick", scenes, overrides=changes)
 
     def interrupt(progress):
@@ -101,8 +117,8 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(scenes, tmp_path
     with pytest.raises(KeyboardInterrupt):
         train(config, tmp_path / "broken", interrupt)
     resumed = []
-    assert train(config, tmp_path / "broken", resumed.append).steps == 6
-    assert len(resumed) == 3
+    assert train(config, tmp_path / "broken", resumed.append).steps == 12
+    assert len(resumed) == 6
     whole, broken = (torch.load(tmp_path / name / "weights.pth")["state_dict"] for name in ("whole", "broken"))
     torch.testing.assert_close(whole, broken, atol=1e-5, rtol=1e-4)
 
@@ -130,7 +146,7 @@ def test_published_schedules(scenes, name, rates):
     config = build_config(name, "paper", scenes)
     settings = {key: value for key, value in config["train_cfg"].items() if key != "type"}
     loader = torch.utils.data.DataLoader([0])
-    loop = BudgetLoop(SimpleNamespace(), loader, **settings)
+    loop = BudgetLoop(SimpleNamespace(model=torch.nn.Identity()), loader, **settings)
     for step, rate in rates.items():
         loop.continue_from(step, 0)
         assert loop.rate_factor() * config["optim_wrapper"]["optimizer"]["lr"] == pytest.approx(rate)
@@ -148,6 +164,28 @@ def test_imagenet_weights_from_a_folder(scenes, tmp_path):
     expected = torch.nn.Sequential(*list(source.eval().children())[:-2])(image)
     backbone.eval()
     assert torch.allclose(backbone(image)[-1], expected, atol=1e-4)
+
+
+def test_vgg16s_imagenet_weights_start_the_backbone_and_the_box_head(scenes, tmp_path):
+    torch.manual_seed(0)
+    features = make_layers(cfgs["D"])
+    for layer in filter(lambda layer: hasattr(layer, "weight"), features):
+        torch.nn.init.kaiming_normal_(layer.weight)
+    # As timm stores the classifier, but narrower.
+    hidden = {"fc1": torch.nn.Conv2d(512, 16, 7), "fc2": torch.nn.Conv2d(16, 16, 1)}
+    source = torch.nn.ModuleDict({"features": features, "pre_logits": torch.nn.ModuleDict(hidden)})
+    save_file(source.state_dict(), tmp_path / "vgg16.tv_in1k.safetensors")
+    init_default_scope("mmocr")
+    model = PARTS.build(Config(build_config("atrr", "full", scenes, tmp_path, {"model.box_head.width": 16})).model)
+    model.init_weights()
+    image = torch.rand(1, 3, 112, 112)
+    expected = features[:-1](image)
+    found = model.extract_feat(image)
+    assert torch.allclose(found[0], expected, atol=1e-3)
+    model.box_head.pooler = PARTS.build({"type": "PyramidRoIAlign", "size": 7, "strides": [16], "samples": 1})
+    logits, _ = model.box_head(found, torch.tensor([[0.0, 0, 0, 112, 112]]))
+    summary = hidden["fc2"](hidden["fc1"](expected).relu()).relu().flatten(1)
+    assert torch.allclose(logits, model.box_head.classify(summary), atol=1e-5)
 
 
 def test_mmengine_checkpoints_load_but_no_other_object_does(tmp_path):

@@ -46,3 +46,12 @@ def test_exif_rotation_is_not_applied(folder):
     exif = Image.Exif()
     exif[0x0112] = 6
     assert load_bgr(folder("images", {"a.jpg": jpeg((64, 48), exif=exif)}) / "a.jpg").shape == (48, 64, 3)
+
+
+def test_a_crop_always_keeps_some_cared_text():
+    np.random.seed(0)
+    polygons = [rectangle(0, 0, 9, 4).ravel(), rectangle(100, 60, 120, 70).ravel()]
+    sample = {"img": np.zeros((144, 256, 3), np.uint8), "gt_polygons": polygons, "gt_ignored": np.array([False, True])}
+    crops = [transforms.CropAroundText()(dict(sample)) for _ in range(100)]
+    assert all(not crop["gt_ignored"].all() for crop in crops)
+    assert len({crop["img_shape"] for crop in crops}) > 90

@@ -1,7 +1,9 @@
 """Started by torchrun: train through the command, then test the result with both processes."""
 
 import json
+import os
 import sys
+import tempfile
 from pathlib import Path
 
 import tdbench.reference_models  # noqa: F401  # isort: skip
@@ -14,6 +16,8 @@ from tdbench.reference_models.distributed import runner_settings
 from tdbench.reference_models.hooks import ResumeHook
 
 data, out = map(Path, sys.argv[1:])
+# Ranks need share no working folder.
+os.chdir(tempfile.mkdtemp(dir=out.parent))
 finish = ResumeHook.after_train
 
 

@@ -10,34 +10,35 @@ from torch.nn import functional as F
 from tdbench.converters.pair_rules import with_pair_count
 from tdbench.converters.pairing import order_by_position, to_outline, to_pairs
 from tdbench.core.regions import Floats
+from tdbench.reference_models.devices import upload
+from tdbench.reference_models.two_stage.delta_regression import centres_and_sizes
 
 _FEWEST_PAIRS = 2
-
-
-def _frames(boxes: Tensor) -> tuple[Tensor, Tensor]:
-    """Centres and sizes, shaped to broadcast over (box, pair, side, xy)."""
-    boxes = boxes[:, None, None]
-    return (boxes[..., :2] + boxes[..., 2:]) / 2, boxes[..., 2:] - boxes[..., :2]
 
 
 def encode_pairs(outlines: Sequence[Floats], proposals: Tensor, steps: int) -> tuple[Tensor, Tensor]:
     """Targets as (proposal, step, side, xy), and each proposal's number of pairs."""
     points = np.zeros((len(outlines), steps, 2, 2), dtype=np.float32)
     counts = np.zeros(len(outlines), dtype=np.int64)
+    # Many proposals share each label.
+    paired: dict[int, Floats] = {}
     for index, outline in enumerate(outlines):
-        # Ordered here, after augmentation, since a flip or a turn changes which end comes first.
-        pairs = to_pairs(order_by_position(with_pair_count(outline, steps) if len(outline) > 2 * steps else outline))
+        if id(outline) not in paired:
+            # Ordered here, after augmentation, since a flip or a turn changes which end comes first.
+            fitting = with_pair_count(outline, steps) if len(outline) > 2 * steps else outline
+            paired[id(outline)] = to_pairs(order_by_position(fitting))
+        pairs = paired[id(outline)]
         points[index, : len(pairs)], counts[index] = pairs, len(pairs)
-    centres, sizes = _frames(proposals)
-    return (torch.from_numpy(points).to(proposals) - centres) / sizes, torch.from_numpy(counts).to(proposals.device)
+    centres, sizes = centres_and_sizes(proposals[:, None, None])
+    return (upload(points, proposals.device) - centres) / sizes, upload(counts, proposals.device)
 
 
 def decode_pairs(offsets: Tensor, stops: Tensor, proposals: Tensor) -> list[Floats]:
     """Outlines that end with the first pair whose `stops` entry is true, but not before the second."""
     step = torch.arange(1, stops.shape[1] + 1, device=stops.device)
     stops = (stops & (step >= _FEWEST_PAIRS)) | (step == stops.shape[1])
-    centres, sizes = _frames(proposals)
-    points, ends = (centres + _by_label(offsets, stops) * sizes).double().cpu().numpy(), stops.cpu().numpy()
+    centres, sizes = centres_and_sizes(proposals[:, None, None])
+    points, ends = (centres + _by_label(offsets, stops) * sizes).cpu().double().numpy(), stops.cpu().numpy()
     return [to_outline(pairs[: last + 1]) for pairs, last in zip(points, ends.argmax(axis=1), strict=True)]
 
 
@@ -47,10 +48,9 @@ def pair_losses(
     """The point and the stop term, each summed over proposals and their real steps."""
     step = torch.arange(1, targets.shape[1] + 1, device=targets.device)
     real, last = step <= counts[:, None], step == counts[:, None]
-    return (
-        F.smooth_l1_loss(_by_label(offsets, last)[real], targets[real], beta=beta, reduction="sum"),
-        F.cross_entropy(stop_logits[real], last[real].long(), reduction="sum"),
-    )
+    points = F.smooth_l1_loss(_by_label(offsets, last), targets, beta=beta, reduction="none").sum(dim=(2, 3))
+    stop = F.cross_entropy(stop_logits.mT, last.long(), reduction="none")
+    return (points * real).sum(), (stop * real).sum()
 
 
 def _by_label(offsets: Tensor, stops: Tensor) -> Tensor:

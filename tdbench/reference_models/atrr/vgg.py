@@ -2,6 +2,7 @@ from mmocr.registry import MODELS
 from torch import Tensor, nn
 from torchvision.models.vgg import cfgs, make_layers
 
+from tdbench.reference_models.fusing import FusedTwin
 from tdbench.reference_models.imagenet import load_imagenet
 from tdbench.reference_models.two_stage.squeeze_excitation import stage_gates
 
@@ -16,17 +17,21 @@ class SEVGG16(nn.Module):
         self,
         imagenet: str | None = None,
         squeeze_excitation: bool = True,
-        pool5: bool = False,
         frozen_stages: int = 2,
+        frozen_gates: int = 0,
     ) -> None:
-        """The stride is 16, as in Faster R-CNN, or 32 with `pool5`."""
+        """The first `frozen_gates` SE blocks stay the identity, so that no gradient crosses the stages after them."""
         super().__init__()
         self.imagenet = imagenet
-        self.features = make_layers(cfgs["D"] if pool5 else cfgs["D"][:-1])
+        # Without the last pooling the stride is 16, as in Faster R-CNN.
+        self.features = make_layers(cfgs["D"][:-1])
         pools = [index + 1 for index, layer in enumerate(self.features) if isinstance(layer, nn.MaxPool2d)]
-        self._stage_starts = [0, *pools[:4], len(self.features)]
+        self._stage_starts = [0, *pools, len(self.features)]
         self.gates = stage_gates(_STAGE_WIDTHS, squeeze_excitation)
         self.features[: self._stage_starts[frozen_stages]].requires_grad_(False)
+        self.gates[:frozen_gates].requires_grad_(False)
+        self._stages_without_gradient = min(frozen_stages, frozen_gates + 1)
+        self._frozen_start = FusedTwin(self.features[: self._stage_starts[self._stages_without_gradient]])
 
     def init_weights(self) -> None:
         if self.imagenet:
@@ -34,7 +39,9 @@ class SEVGG16(nn.Module):
             self.features.load_state_dict({name: weights[f"features.{name}"] for name in self.features.state_dict()})
 
     def forward(self, images: Tensor) -> tuple[Tensor]:
-        features = images
-        for start, stop, gate in zip(self._stage_starts, self._stage_starts[1:], self.gates, strict=False):
-            features = gate(self.features[start:stop](features))
+        features, done = images, self._stages_without_gradient if self.training else 0
+        if done:
+            features = self.gates[done - 1](self._frozen_start.without_gradient(images))
+        for stage in range(done, len(self.gates)):
+            features = self.gates[stage](self.features[slice(*self._stage_starts[stage : stage + 2])](features))
         return (features,)

@@ -22,7 +22,9 @@ model:
     sampler: {count: 128, positive_share: 0.25, positive_iou: 0.5, negative_iou: 0.5}
     shape_rois: 32
   test_cfg:
+    # The paper gives no threshold.
     min_score: 0.8
+    growth: 0.1
     outline_refined_boxes: false
     box_nms_iou: 1.0
     max_boxes: 300

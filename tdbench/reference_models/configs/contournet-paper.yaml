@@ -37,7 +37,9 @@ model:
     sampler: {count: 512, positive_share: 0.25, positive_iou: 0.5, negative_iou: 0.5}
     shape_rois: 128
   test_cfg:
+    # The release's threshold; the paper gives none.
     min_score: 0.85
+    growth: 0.1
     outline_refined_boxes: true
     box_nms_iou: 0.3
     max_boxes: 100

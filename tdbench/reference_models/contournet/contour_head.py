@@ -7,9 +7,10 @@ from mmocr.registry import MODELS
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from tdbench.converters.contours import CONTOUR_MAP_SIZE, contour_labels
+from tdbench.converters.contours import CONTOUR_MAP_SIZE, contour_labels, padded_rings
 from tdbench.core.regions import Floats
 from tdbench.reference_models.contournet.decoding import decode_contours
+from tdbench.reference_models.devices import upload
 from tdbench.reference_models.two_stage.layers import convolution_stack
 
 
@@ -92,7 +93,7 @@ class ContourHead(nn.Module):
         self, features: Sequence[Tensor], rois: Tensor, outlines: Sequence[Floats], sampled: int
     ) -> dict[str, Tensor]:
         logits = self(features, rois)
-        labels = torch.from_numpy(contour_labels(outlines, rois[:, 1:].cpu().numpy(), self.map_size)).to(rois.device)
+        labels = contour_labels(upload(padded_rings(outlines), rois.device), rois[:, 1:], self.map_size, torch)
         losses = [class_balanced_loss(branch, labels) for branch in logits.unbind(dim=1)]
         return {"loss_contour": self.loss_weight * torch.stack(losses).sum()}
 

@@ -34,5 +34,5 @@ def decode_contours(heat: Tensor, boxes: Tensor, threshold: float) -> list[Float
     rings = shapely.simplify(shapely.get_exterior_ring(grown), _SIMPLIFY_CELLS)
     return [
         None if ring is None else box[:2] + shapely.get_coordinates(ring)[:-1] / size * (box[2:] - box[:2])
-        for ring, box in zip(rings, boxes.double().cpu().numpy(), strict=True)
+        for ring, box in zip(rings, boxes.cpu().double().numpy(), strict=True)
     ]

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from mmcv.transforms import BaseTransform
 from mmocr.registry import TRANSFORMS
+from torch.utils.data import get_worker_info
 
 from tdbench.converters.images import Pixels, load_bgr, zoom_to_fit
 from tdbench.core.regions import Floats
@@ -39,8 +40,10 @@ class LoadTrainingImage(BaseTransform):
     def transform(self, sample: Sample) -> Sample:
         path = sample["img_path"]
         image, matrix = self._kept.get(path) or self._read(path)
-        if path not in self._kept and image.nbytes <= self._room:
-            self._kept[path], self._room = (image, matrix), self._room - image.nbytes
+        # Each of a loader's workers has a cache of its own, and they share the room.
+        cost = image.nbytes * (worker.num_workers if (worker := get_worker_info()) else 1)
+        if path not in self._kept and cost <= self._room:
+            self._kept[path], self._room = (image, matrix), self._room - cost
         return show(sample, image.copy(), matrix)
 
 

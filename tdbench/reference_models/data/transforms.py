@@ -34,14 +34,18 @@ def _rotation(degrees: float) -> Floats:
 
 @TRANSFORMS.register_module()
 class CropAroundText(BaseTransform):
-    """Crop 50 to 100% of each side, enlarged until no text is cut."""
+    """Crop 50 to 100% of each side, enlarged until no text is cut. It holds some cared text, if any exists."""
 
     def transform(self, sample: Sample) -> Sample:
         full = np.array(sample["img"].shape[1::-1])
         size = full * np.random.uniform(0.5, 1, 2)
-        start = np.floor((full - size) * np.random.rand(2))
-        stop = np.ceil(start + size)
         boxes = np.array([bounds(points) for points in outlines_of(sample)]).reshape(-1, 4)
+        earliest, latest = np.zeros(2), full - size
+        if len(cared := boxes[~sample["gt_ignored"]]):
+            focus = cared[np.random.randint(len(cared))].reshape(2, 2).mean(axis=0)
+            earliest, latest = (focus - size).clip(0, latest), focus.clip(0, latest)
+        corner = np.random.uniform(earliest, latest)
+        start, stop = np.floor(corner), np.minimum(np.ceil(corner + size), full)
         inside = np.zeros(len(boxes), dtype=bool)
         while (cut := ~inside & ((boxes[:, :2] < stop) & (boxes[:, 2:] > start)).all(axis=1)).any():
             inside |= cut

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from tdbench.reference_models.imagenet import load_imagenet
-from tdbench.reference_models.two_stage.rpn import DeltaRegression
+from tdbench.reference_models.two_stage.delta_regression import DeltaRegression
 
 
 @MODELS.register_module()
@@ -21,7 +21,7 @@ class TextBoxHead(nn.Module):
         super().__init__()
         self.imagenet = imagenet
         self.pooler = MODELS.build(pooler)
-        self.regression = DeltaRegression(weights=(10, 10, 5, 5), beta=beta)
+        self.regression = DeltaRegression(shift_weight=10, size_weight=5, beta=beta)
         self.fc1 = nn.Linear(channels * self.pooler.size**2, width)
         self.fc2 = nn.Linear(width, width)
         self.classify = nn.Linear(width, 2)
@@ -52,5 +52,5 @@ class TextBoxHead(nn.Module):
         is_text = (torch.arange(len(rois), device=rois.device) < text).long()
         return {
             "loss_box_cls": F.cross_entropy(logits, is_text, reduction="sum") / samples,
-            "loss_box_reg": self.regression.loss(offsets[:text], rois[:text, 1:], targets) / samples,
+            "loss_box_reg": self.regression.loss(offsets[:text], rois[:text, 1:], targets).sum() / samples,
         }

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from itertools import compress
 from typing import Any, Self
 
@@ -15,11 +14,13 @@ from torchvision.ops import batched_nms
 from tdbench.core.regions import Floats
 from tdbench.core.shapes import grown, smallest_rectangles
 from tdbench.reference_models.allocator import reuse_freed_memory
+from tdbench.reference_models.data.preprocessor import BatchPreprocessor
+from tdbench.reference_models.devices import upload
 from tdbench.reference_models.fusing import FusedTwin
-from tdbench.reference_models.precision import layer_type, reduced_precision
+from tdbench.reference_models.precision import layer_type, reduced_precision, without_tf32
 from tdbench.reference_models.two_stage.polygon_nms import polygon_nms
 from tdbench.reference_models.two_stage.pooling import Pyramid
-from tdbench.reference_models.two_stage.targets import BoxSampler, Truth
+from tdbench.reference_models.two_stage.targets import BoxSampler, GroundTruth, take_rows
 from tdbench.reference_models.winograd import train_with_winograd
 
 Samples = list[TextDetDataSample]
@@ -27,8 +28,14 @@ Samples = list[TextDetDataSample]
 _WORTH_REFINING = 0.1
 
 
-def _as_rois(boxes_by_image: Sequence[Tensor]) -> Tensor:
-    return torch.cat([F.pad(boxes, (1, 0), value=image) for image, boxes in enumerate(boxes_by_image)])
+def _as_rois(boxes: Tensor) -> Tensor:
+    """From (image, box, 4) to (image, box, 5), each box led by its image's index."""
+    images = torch.arange(len(boxes), device=boxes.device, dtype=boxes.dtype)
+    return torch.cat([images[:, None, None].expand(-1, boxes.shape[1], 1), boxes], dim=2)
+
+
+def _limits(samples: Samples, device: torch.device) -> Tensor:
+    return upload(np.array([[tuple(sample.img_shape[1::-1]) * 2] for sample in samples], np.float32), device)
 
 
 @MODELS.register_module(name=["ATRR", "ContourNet", "TextMaskRCNN"])
@@ -55,6 +62,8 @@ class TwoStageTextDetector(BaseTextDetector):
 
         It applies to the layers, and only where the hardware has it; box arithmetic stays fp32.
         """
+        if data_preprocessor and data_preprocessor["type"] == "TextDetDataPreprocessor":
+            data_preprocessor = {**data_preprocessor, "type": BatchPreprocessor}
         super().__init__(data_preprocessor=data_preprocessor)
         self.backbone = MODELS.build(backbone)
         self.neck = MODELS.build(neck) if neck else None
@@ -81,8 +90,9 @@ class TwoStageTextDetector(BaseTextDetector):
 
     def forward(self, inputs: Tensor, data_samples: Samples | None = None, mode: str = "tensor") -> Any:
         if mode == "predict" and not self.training:
-            with reduced_precision(inputs.device, self.inference_type == torch.bfloat16):
-                return self._twin.get(self.inference_type).predict(inputs, data_samples)
+            dtype, exact = self.inference_type, self.test_cfg.get("full_precision", False)
+            with reduced_precision(inputs.device, dtype == torch.bfloat16), without_tf32(exact):
+                return self._twin.get(dtype).predict(inputs, data_samples)
         with reduced_precision(inputs.device, self.bfloat16):
             return super().forward(inputs, data_samples, mode)
 
@@ -94,33 +104,34 @@ class TwoStageTextDetector(BaseTextDetector):
         return tuple(self.rpn(self.extract_feat(inputs))[0])
 
     def loss(self, inputs: Tensor, data_samples: Samples) -> dict[str, Tensor]:
-        truths = [Truth.of(sample, inputs.device) for sample in data_samples]
-        shapes = [sample.img_shape for sample in data_samples]
+        truth, limits = GroundTruth.of(data_samples, inputs.device), _limits(data_samples, inputs.device)
         features = Pyramid(self.extract_feat(inputs))
         outputs, anchors = self.rpn(features)
+        losses = self.rpn.loss(outputs, anchors, limits, truth)
 
-        text, background, targets, shaped, outlines = [], [], [], [], []
-        for proposals, truth in zip(self.rpn.propose(outputs, anchors, shapes), truths, strict=True):
-            boxes = torch.cat([proposals, truth.boxes])
-            positive, labels, negative = self.sampler(boxes, truth)
-            text.append(boxes[positive])
-            background.append(boxes[negative])
-            targets.append(truth.boxes[labels])
-            chosen = torch.randperm(len(positive), device=boxes.device)[: self.train_cfg["shape_rois"]]
-            shaped.append(boxes[positive[chosen]])
-            outlines += [truth.outlines[label] for label in labels[chosen].tolist()]
+        proposals, real = self.rpn.propose(outputs, anchors, limits)
+        boxes = torch.cat([proposals, truth.boxes], dim=1)
+        drawn = self.sampler(boxes, torch.cat([real, truth.cared], dim=1), truth)
+        rois, targets = _as_rois(take_rows(boxes, drawn.candidates)), take_rows(truth.boxes, drawn.labels)
 
-        rois = torch.cat([_as_rois(text), _as_rois(background)])
+        # The one wait here. It spares the heads the padding, which is most of a shape head's places.
+        labels, text, used = torch.stack([drawn.labels, drawn.text, drawn.used]).cpu().numpy()
+        shaped = text * (np.arange(text.shape[1]) < self.train_cfg["shape_rois"])
+        outlines = [truth.outlines[image][labels[image, place]] for image, place in np.argwhere(shaped)]
+        places = [np.flatnonzero(each) for each in (text, used - text, shaped)]
+        chosen = upload(np.concatenate(places), inputs.device)
+        sampled, shape_rois = rois.flatten(0, 1)[chosen].split([int(used.sum()), len(outlines)])
         return {
-            **self.rpn.loss(outputs, anchors, shapes, truths),
-            **self.box_head.loss(features, rois, torch.cat(targets)),
-            **self.shape_head.loss(features, _as_rois(shaped), outlines, len(rois)),
+            **losses,
+            **self.box_head.loss(features, sampled, targets.flatten(0, 1)[chosen[: len(places[0])]]),
+            **self.shape_head.loss(features, shape_rois, outlines, len(sampled)),
         }
 
     @torch.no_grad()
     def predict(self, inputs: Tensor, data_samples: Samples) -> Samples:
-        features, shapes = Pyramid(self.extract_feat(inputs)), [sample.img_shape for sample in data_samples]
-        rois, scores = self._verify(features, _as_rois(self.rpn.propose(*self.rpn(features), shapes)), shapes)
+        features, limits = Pyramid(self.extract_feat(inputs)), _limits(data_samples, inputs.device)
+        proposals, real = self.rpn.propose(*self.rpn(features), limits)
+        rois, scores = self._verify(features, _as_rois(proposals)[real], limits[:, 0])
         found = self.shape_head.predict(features, rois) if len(rois) else []
         outlined = np.array([outline is not None for outline in found], dtype=bool)
         owners, confidences = torch.stack([rois[:, 0], scores]).cpu().numpy()
@@ -129,9 +140,9 @@ class TwoStageTextDetector(BaseTextDetector):
             sample.pred_instances = self._finish(list(compress(found, own)), confidences[own], sample)
         return data_samples
 
-    def _verify(self, features: Pyramid, rois: Tensor, shapes: Sequence[tuple[int, int]]) -> tuple[Tensor, Tensor]:
+    def _verify(self, features: Pyramid, rois: Tensor, limits: Tensor) -> tuple[Tensor, Tensor]:
         """The RoIs that hold text, and their scores."""
-        settings, limits = self.test_cfg, rois.new_tensor(shapes).flip(1).repeat(1, 2)
+        settings = self.test_cfg
 
         def refine(rois: Tensor) -> tuple[Tensor, Tensor]:
             scores, boxes = self.box_head.predict(features, rois)
@@ -146,7 +157,7 @@ class TwoStageTextDetector(BaseTextDetector):
         confident = (scores >= settings["min_score"]) & (rois[:, 3:] - rois[:, 1:3] >= 1).all(dim=1)
         rois, scores = rois[confident], scores[confident]
         best = batched_nms(rois[:, 1:], scores, rois[:, 0], settings["box_nms_iou"])
-        of_image = F.one_hot(rois[best, 0].long(), len(shapes))
+        of_image = F.one_hot(rois[best, 0].long(), len(limits))
         best = best[(of_image.cumsum(dim=0) * of_image).sum(dim=1) <= settings["max_boxes"]]
         return rois[best], scores[best]
 

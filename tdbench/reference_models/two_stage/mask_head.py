@@ -10,8 +10,9 @@ from mmocr.registry import MODELS
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from tdbench.converters.contours import masks_in_boxes
+from tdbench.converters.contours import masks_in_boxes, padded_rings
 from tdbench.core.regions import Floats
+from tdbench.reference_models.devices import upload
 from tdbench.reference_models.two_stage.layers import convolution_stack
 
 _TRACED_SIZE = 112
@@ -32,12 +33,13 @@ class MaskHead(nn.Module):
         self, features: Sequence[Tensor], rois: Tensor, outlines: Sequence[Floats], sampled: int
     ) -> dict[str, Tensor]:
         logits = self(features, rois)[:, 0]
-        masks = torch.from_numpy(masks_in_boxes(outlines, rois[:, 1:].cpu().numpy(), logits.shape[-1])).to(logits)
+        rings = upload(padded_rings(outlines), rois.device)
+        masks = masks_in_boxes(rings, rois[:, 1:], logits.shape[-1], torch).float()
         return {"loss_mask": F.binary_cross_entropy_with_logits(logits, masks, reduction="sum") / max(masks.numel(), 1)}
 
     def predict(self, features: Sequence[Tensor], rois: Tensor) -> list[Floats | None]:
         masks = F.interpolate(self(features, rois), _TRACED_SIZE, mode="bilinear")[:, 0] > 0
-        return list(map(_trace, masks.byte().cpu().numpy(), rois[:, 1:].double().cpu().numpy()))
+        return list(map(_trace, masks.byte().cpu().numpy(), rois[:, 1:].cpu().double().numpy()))
 
 
 def _trace(mask: np.ndarray, box: Floats) -> Floats | None:

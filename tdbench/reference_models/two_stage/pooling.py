@@ -6,6 +6,8 @@ from mmocr.registry import MODELS
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from tdbench.reference_models.devices import upload
+
 _CANONICAL_STRIDE = 16
 
 
@@ -65,8 +67,8 @@ class PyramidRoIAlign(nn.Module):
         layouts, rows = [], 0
         for level, stride in zip(levels, self.strides, strict=True):
             layouts.append([stride, rows, level.shape[3], level.shape[2]])
-            rows += level[:, 0].numel()
-        known = torch.tensor(layouts).to(rois.device, non_blocking=True)
+            rows += len(level) * level.shape[2:].numel()
+        known = upload(torch.tensor(layouts), rois.device)
         ideal_stride = _CANONICAL_STRIDE * (rois[:, 3:] - rois[:, 1:3]).prod(dim=1).sqrt() / self.canonical_size
         strides, start, width, height = known[(ideal_stride[:, None] >= known[1:, 0]).sum(dim=1)].T[..., None, None]
         return strides, start + rois[:, :1, None].long() * width * height, width, height

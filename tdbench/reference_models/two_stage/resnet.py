@@ -1,6 +1,5 @@
 from typing import Any, ClassVar
 
-import torch
 from mmdet.models.backbones.resnet import BasicBlock, ResNet
 from mmocr.registry import MODELS
 from torch import Tensor, nn
@@ -40,7 +39,4 @@ class GatedResNet(ResNet):
     def _first_stage(self, images: Tensor) -> Tensor:
         if not (self.training and self.frozen_stages >= 1):
             return self.layer1(self.maxpool(self.relu(self.norm1(self.conv1(images)))))
-        device = images.device.type
-        with torch.no_grad():
-            dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else images.dtype
-            return self._frozen_start.get(dtype)(images)
+        return self._frozen_start.without_gradient(images)

@@ -6,34 +6,22 @@ from mmdet.models.task_modules import AnchorGenerator
 from mmocr.registry import MODELS
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torchvision.models.detection._utils import BoxCoder
-from torchvision.ops import batched_nms, clip_boxes_to_image, remove_small_boxes
-from torchvision.ops.boxes import _batched_nms_vanilla
+from torchvision.ops import nms
 
-from tdbench.reference_models.two_stage.targets import BoxSampler, Truth
+from tdbench.reference_models.two_stage.delta_regression import centres_and_sizes
+from tdbench.reference_models.two_stage.targets import BoxSampler, GroundTruth, take_rows
 
 _NMS_IOU = 0.7
-
-
-@MODELS.register_module()
-class DeltaRegression:
-    """Faster R-CNN's four box offsets under a smooth L1 loss."""
-
-    outputs = 4
-
-    def __init__(self, weights: Sequence[float] = (1, 1, 1, 1), beta: float = 1 / 9) -> None:
-        self._coder, self._beta = BoxCoder(tuple(weights)), beta
-
-    def decode(self, offsets: Tensor, boxes: Tensor) -> Tensor:
-        return self._coder.decode_single(offsets, boxes)
-
-    def loss(self, offsets: Tensor, boxes: Tensor, targets: Tensor) -> Tensor:
-        return F.smooth_l1_loss(offsets, self._coder.encode_single(targets, boxes), beta=self._beta, reduction="sum")
+# NMS compares all the boxes of a call. On a GPU that costs less than the wait at the end of each call.
+_BOXES_AN_NMS_ON_A_GPU = 8192
 
 
 @MODELS.register_module()
 class TextRPN(nn.Module):
-    """A region proposal network. With `PointRegression` it is ContourNet's Adaptive-RPN."""
+    """A region proposal network. With `PointRegression` it is ContourNet's Adaptive-RPN.
+
+    `limits`, wherever it appears, holds each image's width, height, width and height as (image, 1, 4).
+    """
 
     def __init__(
         self,
@@ -68,50 +56,55 @@ class TextRPN(nn.Module):
             .reshape(len(level), -1, 1 + self.regression.outputs)
             for level in features
         ]
-        return outputs, self.anchors.grid_priors([level.shape[2:] for level in features], device=features[0].device)
+        device = features[0].device
+        # mmdet would copy them to the device, and wait, at every call.
+        self.anchors.base_anchors = [each.to(device) for each in self.anchors.base_anchors]
+        return outputs, self.anchors.grid_priors([level.shape[2:] for level in features], device=device)
 
     @torch.no_grad()
-    def propose(self, outputs: list[Tensor], anchors: list[Tensor], shapes: Sequence[tuple[int, int]]) -> list[Tensor]:
+    def propose(self, outputs: list[Tensor], anchors: list[Tensor], limits: Tensor) -> tuple[Tensor, Tensor]:
+        """Boxes as (image, proposal, 4), the best first, and which of them are not padding."""
         before_nms, after_nms = self.train_proposals if self.training else self.test_proposals
         best = [level[..., 0].topk(min(before_nms, level.shape[1])).indices for level in outputs]
-        levels = torch.cat([torch.full_like(chosen[0], level) for level, chosen in enumerate(best)])
-        # For few boxes torchvision compares all levels at once, which pays only on a GPU.
-        nms_by_level = _batched_nms_vanilla if levels.is_cpu else batched_nms
-        proposals = []
-        for image, shape in enumerate(shapes):
-            top = torch.cat([level[image, chosen[image]] for level, chosen in zip(outputs, best, strict=True)]).float()
-            priors = torch.cat([level[chosen[image]] for level, chosen in zip(anchors, best, strict=True)])
-            boxes = clip_boxes_to_image(self.regression.decode(top[:, 1:], priors), shape)
-            usable = remove_small_boxes(boxes, 1)
-            kept = nms_by_level(boxes[usable], top[usable, 0], levels[usable], _NMS_IOU)[:after_nms]
-            proposals.append(boxes[usable[kept]])
-        return proposals
+        top = torch.cat(list(map(take_rows, outputs, best)), dim=1).float()
+        priors = torch.cat([level[chosen] for level, chosen in zip(anchors, best, strict=True)], dim=1)
+        boxes = self.regression.decode(top[..., 1:], priors).clamp(min=0).minimum(limits)
+        logits = top[..., 0].where((centres_and_sizes(boxes)[1] >= 1).all(dim=2), -torch.inf)
+        kept = _survive_nms(boxes, logits, [chosen.shape[1] for chosen in best], limits)
+        logits, order = logits.where(kept, -torch.inf).topk(min(after_nms, logits.shape[1]))
+        return take_rows(boxes, order), logits > -torch.inf
 
     def loss(
-        self,
-        outputs: list[Tensor],
-        anchors: list[Tensor],
-        shapes: Sequence[tuple[int, int]],
-        truths: Sequence[Truth],
+        self, outputs: list[Tensor], anchors: list[Tensor], limits: Tensor, truth: GroundTruth
     ) -> dict[str, Tensor]:
         priors = torch.cat(anchors)
-        positives, negatives, targets = [], [], []
-        for image, (shape, truth) in enumerate(zip(shapes, truths, strict=True)):
-            usable = torch.arange(len(priors), device=priors.device)
-            if not self.train_on_border_anchors:
-                usable = usable[(clip_boxes_to_image(priors, shape) == priors).all(dim=1)]
-            positive, labels, negative = self.sampler(priors[usable], truth)
-            positives.append(usable[positive] + image * len(priors))
-            negatives.append(usable[negative] + image * len(priors))
-            targets.append(truth.boxes[labels])
-
-        text = torch.cat(positives)
-        sampled = torch.cat(outputs, dim=1).flatten(0, 1)[torch.cat([text, *negatives])].float()
-        is_text = (torch.arange(len(sampled), device=sampled.device) < len(text)).float()
-        classification = F.binary_cross_entropy_with_logits(sampled[:, 0], is_text, reduction="sum")
-        regression = self.regression.loss(sampled[: len(text), 1:], priors[text % len(priors)], torch.cat(targets))
-        samples = max(len(sampled), 1)
+        if self.train_on_border_anchors:
+            usable = priors.new_ones(1, 1, dtype=torch.bool)
+        else:
+            usable = ((priors >= 0) & (priors <= limits)).all(dim=2)
+        drawn = self.sampler(priors[None], usable, truth)
+        found, priors = take_rows(torch.cat(outputs, dim=1), drawn.candidates).float(), priors[drawn.candidates]
+        # Background aims at itself, so that the terms that are masked out stay finite.
+        targets = take_rows(truth.boxes, drawn.labels).where(drawn.text[..., None], priors)
+        classification = F.binary_cross_entropy_with_logits(found[..., 0], drawn.text.float(), reduction="none")
+        regression = self.regression.loss(found[..., 1:], priors, targets)
+        samples = drawn.used.sum().clamp(min=1)
         return {
-            "loss_rpn_cls": classification / samples,
-            "loss_rpn_reg": self.regression_weight * regression / samples,
+            "loss_rpn_cls": (classification * drawn.used).sum() / samples,
+            "loss_rpn_reg": self.regression_weight * (regression * drawn.text).sum() / samples,
         }
+
+
+def _survive_nms(boxes: Tensor, logits: Tensor, per_level: list[int], limits: Tensor) -> Tensor:
+    """Which of (image, candidate) are left by NMS within each image and level."""
+    # Set side by side, the boxes of several images can share a call.
+    places = torch.arange(len(boxes), device=boxes.device)[:, None, None] * limits.amax()
+    kept = []
+    for level, scores in zip((boxes + places).split(per_level, 1), logits.split(per_level, 1), strict=True):
+        count = scores.shape[1]
+        a_call = count if boxes.is_cpu else count * max(_BOXES_AN_NMS_ON_A_GPU // count, 1)
+        kept.append(torch.zeros_like(scores, dtype=torch.bool, memory_format=torch.contiguous_format))
+        calls = (each.flatten(0, 1).split(a_call) for each in (level, scores, kept[-1]))
+        for some, their_scores, marks in zip(*calls, strict=True):
+            marks.index_fill_(0, nms(some, their_scores, _NMS_IOU), True)
+    return torch.cat(kept, dim=1)

@@ -1,16 +1,18 @@
-"""Which anchors and proposals train as text, and which as background."""
+"""Which anchors and proposals train as text, and which as background, for a whole batch at once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from mmocr.structures import TextDetDataSample
 from torch import Tensor
-from torchvision.models.detection._utils import BalancedPositiveNegativeSampler, Matcher
-from torchvision.ops import box_area, box_iou
 
-from tdbench.core.geometry import bounds
+from tdbench.core.outlines import Outlines
 from tdbench.core.regions import Floats
+from tdbench.reference_models.devices import upload
 
 _IGNORED_SHARE = 0.5
 _IGNORED_IOU = 0.3
@@ -18,24 +20,43 @@ _SMALLEST_SIDE = 1
 
 
 @dataclass
-class Truth:
-    """One image's labels, in the network's input coordinates."""
+class GroundTruth:
+    """A batch's labels in the network's input coordinates. Tensors are (image, label), padded with empty boxes."""
 
-    outlines: list[Floats]
+    outlines: list[list[Floats]]
     boxes: Tensor
-    ignored_boxes: Tensor
+    cared: Tensor
 
     @classmethod
-    def of(cls, sample: TextDetDataSample, device: torch.device) -> "Truth":
-        outlines = [np.asarray(flat, dtype=np.float64).reshape(-1, 2) for flat in sample.gt_instances.polygons]
-        boxes = np.array([bounds(points) for points in outlines], dtype=np.float32).reshape(-1, 4)
-        cared = ~sample.gt_instances.ignored.cpu().numpy()
-        cared &= (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= _SMALLEST_SIDE
-        return cls(
-            [outlines[index] for index in np.flatnonzero(cared)],
-            torch.from_numpy(boxes[cared]).to(device),
-            torch.from_numpy(boxes[~cared]).to(device),
-        )
+    def of(cls, samples: Sequence[TextDetDataSample], device: torch.device) -> "GroundTruth":
+        outlines = [[np.reshape(flat, (-1, 2)) for flat in sample.gt_instances.polygons] for sample in samples]
+        counts = np.array(list(map(len, outlines)))
+        real = np.arange(max(counts.max(), 1)) < counts[:, None]
+        boxes, cared = np.zeros((*real.shape, 4), np.float32), real.copy()
+        if real.any():
+            boxes[real] = Outlines.of(list(chain.from_iterable(outlines))).bounds
+            cared[real] = ~torch.cat([sample.gt_instances.ignored for sample in samples]).cpu().numpy()
+        cared &= (boxes[..., 2:] - boxes[..., :2]).min(axis=2) >= _SMALLEST_SIDE
+        return cls(outlines, upload(boxes, device), upload(cared, device))
+
+
+class Sampled(NamedTuple):
+    """Each is (image, place). An image's text comes first, then its background, then padding; each in random order."""
+
+    candidates: Tensor
+    labels: Tensor
+    """Meaningful for text only."""
+    text: Tensor
+    used: Tensor
+
+
+def take_rows(rows: Tensor, indices: Tensor) -> Tensor:
+    """From (image, row, column), the rows that (image, place) names.
+
+    >>> take_rows(torch.tensor([[[1, 2], [3, 4]]]), torch.tensor([[1]])).tolist()
+    [[[3, 4]]]
+    """
+    return rows.gather(1, indices[..., None].expand(-1, -1, rows.shape[2]))
 
 
 class BoxSampler:
@@ -48,28 +69,34 @@ class BoxSampler:
         keep_best: bool = False,
     ) -> None:
         """With `keep_best`, each label's best candidates are positive however low their IoU."""
-        self._match = Matcher(positive_iou, negative_iou, allow_low_quality_matches=keep_best)
-        self._draw = BalancedPositiveNegativeSampler(count, positive_share)
+        self.count, self.most_positives = count, int(count * positive_share)
+        self.positive_iou, self.negative_iou, self.keep_best = positive_iou, negative_iou, keep_best
 
-    def __call__(self, boxes: Tensor, truth: Truth) -> tuple[Tensor, Tensor, Tensor]:
-        """Indices of the positive boxes, of their labels, and of the negative boxes."""
-        matches = torch.full((len(boxes),), Matcher.BELOW_LOW_THRESHOLD, device=boxes.device)
-        if len(truth.boxes) and len(boxes):
-            overlaps = box_iou(truth.boxes, boxes)
+    def __call__(self, boxes: Tensor, usable: Tensor, truth: GroundTruth) -> Sampled:
+        """`boxes` is (image, candidate, 4), or (1, candidate, 4) where all images share them."""
+        positive, labels, negative = self._match(boxes, usable, truth)
+        keys = torch.rand_like(labels, dtype=torch.float32)
+        text_keys, text = keys.where(positive, -1).topk(min(self.most_positives, keys.shape[1]))
+        # Drawn text ranks from 2 to 3, background from 0 to 1, and the rest below 0.
+        ranks = keys.where(negative, -1).scatter_reduce(1, text, (text_keys + 2).where(text_keys >= 0, -1), "amax")
+        ranks, candidates = ranks.topk(min(self.count, keys.shape[1]))
+        return Sampled(candidates, labels.gather(1, candidates), ranks > 1, ranks >= 0)
+
+    def _match(self, boxes: Tensor, usable: Tensor, truth: GroundTruth) -> tuple[Tensor, Tensor, Tensor]:
+        """For each candidate: whether it is text, its best label, and whether it is background."""
+        # As (image, label, candidate), from contiguous coordinates, which a CPU can vectorise.
+        left, top, right, bottom = boxes.permute(2, 0, 1).contiguous()[:, :, None]
+        x0, y0, x1, y1 = truth.boxes.permute(2, 0, 1)[..., None]
+        shared = (right.minimum(x1) - left.maximum(x0)).relu_() * (bottom.minimum(y1) - top.maximum(y0)).relu_()
+        area, cared = (right - left) * (bottom - top), truth.cared[..., None]
+        iou = shared / ((x1 - x0) * (y1 - y0) + area - shared).clamp_(min=1e-6)
+        shows_ignored = (shared.where(~cared, 0).amax(dim=1) > _IGNORED_SHARE * area[:, 0]) | (
+            iou.where(~cared, 0).amax(dim=1) > _IGNORED_IOU
+        )
+        iou = iou.where(cared & usable[:, None], 0)
+        best, labels = iou.max(dim=1)
+        positive = best >= self.positive_iou
+        if self.keep_best:
             # A label that touches no box would otherwise have them all as its best.
-            touched = overlaps.amax(dim=1).nonzero()[:, 0]
-            if len(touched):
-                matches = self._match(overlaps[touched])
-                matches = torch.where(matches >= 0, touched[matches.clamp(min=0)], matches)
-        background = (matches == Matcher.BELOW_LOW_THRESHOLD) & ~_shows_ignored_text(boxes, truth.ignored_boxes)
-        (positive,), (negative,) = self._draw([torch.where(matches >= 0, 1, background.long() - 1)])
-        positive, negative = positive.nonzero()[:, 0], negative.nonzero()[:, 0]
-        return positive, matches[positive], negative
-
-
-def _shows_ignored_text(boxes: Tensor, ignored: Tensor) -> Tensor:
-    corner = torch.maximum(ignored[:, None, :2], boxes[:, :2])
-    shared = (torch.minimum(ignored[:, None, 2:], boxes[:, 2:]) - corner).clamp(min=0).prod(dim=2)
-    area = box_area(boxes)
-    union = area + box_area(ignored)[:, None] - shared
-    return ((shared > _IGNORED_SHARE * area) | (shared > _IGNORED_IOU * union)).any(dim=0)
+            positive |= (iou - iou.amax(dim=2, keepdim=True).clamp(min=1e-12)).amax(dim=1) >= 0
+        return positive, labels, usable & ~positive & ~shows_ignored & (best < self.negative_iou)

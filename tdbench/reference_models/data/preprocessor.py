@@ -1,0 +1,26 @@
+from typing import Any
+
+import torch
+from mmocr.models.textdet.data_preprocessors import TextDetDataPreprocessor
+from torch.nn import functional as F
+
+from tdbench.reference_models.devices import upload
+
+
+class BatchPreprocessor(TextDetDataPreprocessor):
+    """MMOCR's preprocessor, but images of one size go to the device in one copy, and their labels stay on the host."""
+
+    def forward(self, data: dict[str, Any], training: bool = False) -> dict[str, Any]:
+        images, samples = data["inputs"], data.get("data_samples")
+        if self.batch_augments or not images[0].is_cpu or len({image.shape for image in images}) > 1:
+            return super().forward(data, training)
+        batch = upload(torch.stack(list(images)), self.device)
+        batch = (batch.flip(1) if self._channel_conversion else batch).float()
+        if self._enable_normalize:
+            batch = batch.sub_(self.mean).div_(self.std)
+        below, beside = (-side % self.pad_size_divisor for side in batch.shape[2:])
+        if below or beside:
+            batch = F.pad(batch, (0, beside, 0, below), value=self.pad_value)
+        for sample in samples or ():
+            sample.set_metainfo({"batch_input_shape": tuple(batch.shape[2:])})
+        return {"inputs": batch, "data_samples": samples}
