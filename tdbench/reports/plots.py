@@ -3,10 +3,10 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from tdbench.core.files import staged
-from tdbench.reports.results import all_departures
+from tdbench.reports.results import SHORTER_SCHEDULE, all_departures
 from tdbench.reports.tables import Table
 
-_COLOURS = {"paper": "#9aa5b1", "stand-in": "#d9822b", "reproduction": "#1f8a54"}
+_COLOURS = {"paper": "#9aa5b1", "stand-in": "#d9822b", SHORTER_SCHEDULE: "#2b6cb0", "reproduction": "#1f8a54"}
 
 
 def plot_table(table: Table, target: Path) -> None:
@@ -27,6 +27,7 @@ def plot_table(table: Table, target: Path) -> None:
     legend = {
         "paper": "quoted from the paper",
         "stand-in": f"not a reproduction: {', '.join(reasons)}",
+        SHORTER_SCHEDULE: SHORTER_SCHEDULE,
         "reproduction": "reproduced",
     }
     height = 1 + 0.2 * position

@@ -3,10 +3,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tdbench.core.files import write_text
+from tdbench.core.record import FULL_SIZE_PROFILES
 from tdbench.reports.ablations import ablations, repeats
 from tdbench.reports.papers import CITATIONS, load_paper_rows
 from tdbench.reports.plots import plot_table
-from tdbench.reports.results import FinishedRun, RowResult, all_departures, distinct_runs
+from tdbench.reports.results import SHORTER_SCHEDULE, FinishedRun, RowResult, all_departures, distinct_runs
 from tdbench.reports.stored_runs import assign_runs
 from tdbench.reports.table_csv import to_csv
 from tdbench.reports.tables import build_tables
@@ -26,6 +27,8 @@ def write_report(results: Sequence[RowResult], data_notes: Sequence[str], out: P
         "tables": tables,
         "citations": CITATIONS,
         "counts": Counter(result.status for result in results),
+        "shorter_schedule": SHORTER_SCHEDULE,
+        "full_size": FULL_SIZE_PROFILES,
         "departures": all_departures(results),
         "data_notes": data_notes,
         "runs": [

@@ -1,5 +1,6 @@
 """A printed row beside what we measured for it, and what that measurement may be called."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +14,10 @@ from tdbench.reports.papers import Figures, PaperRow, load_paper_rows
 
 RUNS_FOLDER = "runs"
 PEER_SPEEDS = "peer-speeds.json"
+SHORTER_SCHEDULE = "published network, shorter schedule"
 
+# Public copies lack a few photographs. Those count as missed, so they can only lower a score.
+_NEARLY_WHOLE = 0.98
 _PEER_TITLES = {"mmocr-textsnake": "MMOCR's TextSnake", "mmocr-maskrcnn": "MMOCR's Mask R-CNN, standing in for it"}
 
 
@@ -51,8 +55,22 @@ class FinishedRun:
             "partial or different data": bool(record.data.shortfalls),
             f"{record.profile} profile": record.profile != "paper",
             "changed schedule": not record.training.profile_schedule,
+            f"{record.training.processes} times the batch": record.training.processes > 1,
         }
         return [reason for reason, holds in reasons.items() if holds]
+
+    @property
+    def status(self) -> str:
+        if not self.departures:
+            return "reproduction"
+        data = self.record.data
+        on_the_set = data.name != GENERATED and all(map(_is_slight, data.shortfalls))
+        return SHORTER_SCHEDULE if self.record.profile == "full" and on_the_set else "stand-in"
+
+
+def _is_slight(shortfall: str) -> bool:
+    counts = re.fullmatch(r"(\d+) of (\d+) \w+ images", shortfall)
+    return bool(counts and _NEARLY_WHOLE <= int(counts[1]) / int(counts[2]) <= 1)
 
 
 @dataclass(frozen=True)
@@ -84,7 +102,8 @@ class RowResult:
             return "stand-in"
         if not self.runs:
             return "not run" if self.row.models else "quoted"
-        return "stand-in" if any(run.departures for run in self.runs) else "reproduction"
+        statuses = {run.status for run in self.runs}
+        return statuses.pop() if len(statuses) == 1 else "stand-in"
 
     @property
     def measured(self) -> Figures:
@@ -114,10 +133,14 @@ class RowResult:
             return f"Not a reproduction: {subject}; timed on {record.images} at {record.scale}, {speed.hardware}"
         if not self.runs:
             return f"Not run: {self.why_not_run}" if self.row.models else "Quoted from the paper"
-        run = self.runs[0]
-        verdict = "Reproduction" if self.status == "reproduction" else "Not a reproduction"
-        steps = "" if run.record.training.profile_schedule else f" set to {run.record.training.steps:,} steps"
-        return f"{verdict}: measured on {run.data_description}, {run.record.profile} profile{steps}, {self.hardware}"
+        run, training = self.runs[0], self.runs[0].record.training
+        verdict = "Not a reproduction" if self.status == "stand-in" else self.status.capitalize()
+        schedule = "" if training.profile_schedule else f" set to {training.steps:,} steps"
+        if training.processes > 1:
+            schedule += f" at {training.processes} times its batch"
+        if run.record.profile == "full":
+            schedule += f", {training.images_seen:,} images seen"
+        return f"{verdict}: measured on {run.data_description}, {run.record.profile} profile{schedule}, {self.hardware}"
 
 
 def with_peer_speeds(results: Iterable[RowResult], record: SpeedRecord | None) -> list[RowResult]:
@@ -129,5 +152,6 @@ def distinct_runs(results: Iterable[RowResult]) -> list[FinishedRun]:
 
 
 def all_departures(results: Iterable[RowResult]) -> list[str]:
-    """Each reason why some of these rows are not reproductions, once."""
-    return list(dict.fromkeys(reason for run in distinct_runs(results) for reason in run.departures))
+    """Each reason why some of these rows are stand-ins, once."""
+    runs = distinct_runs(result for result in results if result.status == "stand-in")
+    return list(dict.fromkeys(reason for run in runs for reason in run.departures))

@@ -7,14 +7,14 @@ from itertools import groupby
 from pathlib import Path
 
 from tdbench.core.errors import InputError
-from tdbench.core.files import PREDICTIONS, staged
+from tdbench.core.files import ALL_PREDICTIONS, PREDICTIONS, staged
 from tdbench.core.fingerprint import fingerprint_file
 from tdbench.core.record import GENERATED, PROFILES, RECORD, RunRecord, TrainingRecord
 from tdbench.core.speed_record import SpeedRecord
 from tdbench.reports.papers import PaperRow
 from tdbench.reports.results import PEER_SPEEDS, FinishedRun, RowResult
 
-_SHOWN_FILES = (RECORD, PREDICTIONS, "curves.png", "sample-*.jpg")
+_SHOWN_FILES = (RECORD, PREDICTIONS, ALL_PREDICTIONS, "curves.png", "sample-*.jpg")
 
 
 def find_runs(roots: Iterable[Path]) -> list[FinishedRun]:
@@ -69,7 +69,7 @@ def assign_runs(rows: Sequence[PaperRow], runs: Sequence[FinishedRun]) -> list[R
 def _setting(run: FinishedRun) -> tuple[object, ...]:
     record = run.record
     budget = [record.config.get("train_cfg", {}).get(key) for key in ("max_iters", "max_seconds")]
-    return record.data.fingerprint, record.profile, budget, run.seed
+    return record.data.fingerprint, record.profile, budget, run.seed, record.training.processes
 
 
 def _fill(rows: Sequence[PaperRow], runs: Sequence[FinishedRun]) -> dict[PaperRow, tuple[FinishedRun, ...]]:

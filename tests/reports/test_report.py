@@ -63,12 +63,29 @@ def test_unknown_tables(text):
         ({"data": replace(RECORD.data, name="generated")}, "stand-in"),
         ({"data": replace(RECORD.data, shortfalls=["297 of 300 test images"])}, "stand-in"),
         ({"training": replace(RECORD.training, profile_schedule=False)}, "stand-in"),
+        ({"training": replace(RECORD.training, processes=8)}, "stand-in"),
+        ({"profile": "full", "data": replace(RECORD.data, name="generated")}, "stand-in"),
+        ({"profile": "full", "data": replace(RECORD.data, shortfalls=["50 of 500 test images"])}, "stand-in"),
     ],
 )
 def test_only_the_published_setting_is_a_reproduction(tmp_path, change, status):
     result = RowResult(OURS, (FinishedRun(tmp_path, replace(RECORD, **change)),))
     assert result.status == status
     assert result.provenance.startswith("Reproduction" if status == "reproduction" else "Not a reproduction")
+
+
+@pytest.mark.parametrize("shortfalls", [[], ["1251 of 1255 training images", "297 of 300 test images"]])
+def test_a_full_run_has_a_status_of_its_own_with_the_images_that_it_saw(tmp_path, shortfalls):
+    record = replace(RECORD, profile="full", data=replace(RECORD.data, shortfalls=shortfalls))
+    result = RowResult(OURS, (FinishedRun(tmp_path / "run", record),))
+    assert result.status == "published network, shorter schedule"
+    write_report([result], [], tmp_path)
+    for name in ("index.html", "tables.md", "tables.tex", "tables.csv"):
+        text = (tmp_path / name).read_text("utf-8")
+        assert all(
+            words in text for words in ("Published network, shorter schedule", "180,000 images seen", *shortfalls)
+        )
+        assert "small ResNet" not in text
 
 
 def test_a_gain_row_subtracts_the_baseline(tmp_path):
