@@ -27,7 +27,7 @@ COMMANDS = {
     "compare --images": "compare gt.zip a.zip b.zip --images images --out out",
     "gate": "gate record.json record.json",
     "report": "report results --out out",
-    "repro --dry-run": "repro --data . --dry-run",
+    "repro --dry-run --no-probe": "repro --data . --dry-run --no-probe",
     "train --steps 10": "train atrr --data . --steps 10 --out out",
 }
 UNAFFECTED_BY_SIZE = ("--help", "report")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tdbench.converters.images import load_thumbnail, save_jpeg
 from tdbench.core.errors import InputError
-from tdbench.core.files import PREDICTIONS
+from tdbench.core.files import ALL_PREDICTIONS, PREDICTIONS
 from tdbench.core.record import RECORD, RunRecord
 from tdbench.core.speed_record import SpeedRecord
 from tdbench.reports.comparison import Comparison, Pace
@@ -41,7 +41,7 @@ def _split(text: str) -> tuple[str, Path]:
 
 def _trail(path: Path) -> tuple[str, ...]:
     path = path.resolve()
-    return (path.parent if path.name == PREDICTIONS else path).parts
+    return (path.parent if path.name in (PREDICTIONS, ALL_PREDICTIONS) else path).parts
 
 
 def find_paces(predictions: dict[str, Path], records: Sequence[Path]) -> tuple[dict[str, Pace], list[str]]:

@@ -1,6 +1,7 @@
 import os
 import sys
 from functools import cache
+from typing import NamedTuple
 
 from cpuinfo import get_cpu_info
 
@@ -9,11 +10,31 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def describe_device() -> str:
-    """What our models run on here."""
+class Gpu(NamedTuple):
+    name: str
+    peak_memory_mb: int
+
+
+def describe_device(device: str | None = None) -> str:
+    """The hardware behind a device's name; by default, that which our models run on in this process."""
     import torch
 
-    return torch.cuda.get_device_name() if torch.cuda.is_available() else describe_cpu()
+    from tdbench.reference_models.devices import current_device
+
+    chosen = torch.device(device) if device else current_device()
+    return torch.cuda.get_device_name(chosen) if chosen.type == "cuda" else describe_cpu()
+
+
+def gpu_in_use() -> Gpu | None:
+    """The GPU on which PyTorch has held the most in this process, whoever's code put it there.
+
+    For example, `gpu.name if (gpu := gpu_in_use()) else describe_cpu()`.
+    """
+    torch = sys.modules.get("torch")
+    if not (torch and torch.cuda.is_initialized()):
+        return None
+    peak, index = max((torch.cuda.max_memory_allocated(index), index) for index in range(torch.cuda.device_count()))
+    return Gpu(torch.cuda.get_device_name(index), peak // 10**6) if peak else None
 
 
 @cache

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from tdbench.converters.drawing import DETECTION_COLOUR, draw_outlines
 from tdbench.converters.images import load_image, save_jpeg
 from tdbench.converters.writers import write_regions
 from tdbench.core.errors import InputError
-from tdbench.core.files import OWNER_MARK, PREDICTIONS, claim_folder, require_same_identity, write_text
+from tdbench.core.files import ALL_PREDICTIONS, OWNER_MARK, PREDICTIONS, claim_folder, require_same_identity, write_text
 from tdbench.core.fingerprint import fingerprint_file
 from tdbench.core.regions import Region, RegionSet
 from tdbench.core.version import VERSION
@@ -33,8 +34,9 @@ def predict_folder(name: str, detector: Detector, images: Mapping[str, Path], ou
     with claim_folder(out, "a detector's predictions"):
         require_same_identity(out, identity)
         # Its presence says that the run is whole.
-        (out / PREDICTIONS).unlink(missing_ok=True)
-        jobs = [_Job(image, path, out, draw) for image, path in images.items()]
+        for file in (PREDICTIONS, ALL_PREDICTIONS):
+            (out / file).unlink(missing_ok=True)
+        jobs = [_Job(image, path, out, draw, detector.min_score) for image, path in images.items()]
         with progress_bar("Detecting", len(jobs)) as bar, ThreadPoolExecutor(1) as reader:
             # Each image is decoded while the detector works on the one before.
             readings = deque(reader.submit(job.read) for job in jobs[:1])
@@ -49,16 +51,32 @@ def predict_folder(name: str, detector: Detector, images: Mapping[str, Path], ou
                 bar.update()
         if not predictions.regions:
             raise InputError(f"no image could be read; the first: {predictions.warnings[0]}")
-        write_regions(predictions, out / PREDICTIONS, "icdar")
-    return predictions
+        return write_predictions(predictions, detector.min_score, out)
+
+
+def write_predictions(found: RegionSet, min_score: float | None, folder: Path) -> RegionSet:
+    """Write the detections that reach `min_score`, and return them. With a threshold, all go into a second file.
+
+    For example, `write_predictions(found, detector.min_score, out)`.
+    """
+    if min_score is not None:
+        write_regions(found, folder / ALL_PREDICTIONS, "icdar")
+    confident = replace(found, regions={image: _reaching(min_score, each) for image, each in found.regions.items()})
+    write_regions(confident, folder / PREDICTIONS, "icdar")
+    return confident
+
+
+def _reaching(min_score: float | None, regions: list[Region]) -> list[Region]:
+    return regions if min_score is None else [each for each in regions if (each.score or 0) >= min_score]
 
 
 class _Job:
     """One image's work."""
 
-    def __init__(self, name: str, path: Path, out: Path, draw: bool) -> None:
-        self.name, self.path, self.draw = name, path, draw
-        self.saved, self.overlay = out / OWNER_MARK / "found" / f"{name}.json", out / OVERLAYS / f"{name}.jpg"
+    def __init__(self, name: str, path: Path, out: Path, draw: bool, min_score: float | None) -> None:
+        self.name, self.path, self.draw, self.min_score = name, path, draw, min_score
+        kind = "found" if min_score is None else "found-with-weak"
+        self.saved, self.overlay = out / OWNER_MARK / kind / f"{name}.json", out / OVERLAYS / f"{name}.jpg"
 
     def read(self) -> tuple[str, list[Region] | None, Image.Image | None]:
         """The file's digest, what was found in it before, and its pixels if they are needed."""
@@ -76,7 +94,7 @@ class _Job:
             found = [[each.points.tolist(), each.text, each.score] for each in regions]
             write_text(self.saved, json.dumps([digest, found]))
         if self.draw and image:
-            draw_outlines(image, regions, DETECTION_COLOUR)
+            draw_outlines(image, _reaching(self.min_score, regions), DETECTION_COLOUR)
             save_jpeg(image, self.overlay)
         return regions
 

@@ -3,13 +3,13 @@
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from typing import Any
 
 
 def process_context() -> Any:
-    return multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    # Importing MMEngine touches CUDA, which a process forked after that cannot start.
+    return multiprocessing.get_context("spawn")
 
 
 def follow_parent() -> None:

@@ -1,6 +1,7 @@
 """Carrying out a plan, and handing its records to the report."""
 
 from collections.abc import Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 import torch
@@ -20,40 +21,52 @@ from tdbench.reference_models.imagenet import fetch_imagenet
 from tdbench.reports.papers import PaperRow
 from tdbench.reports.results import PEER_SPEEDS, RUNS_FOLDER, FinishedRun, RowResult
 
+FINISHED = "finished"
+
 _PEER_FRAMES = 12
 
 
-def run_state(run: Run, out: Path) -> str:
-    folder = out / RUNS_FOLDER / run.name
+def run_state(folder: Path) -> str:
     if (folder / RECORD).exists():
-        return "finished"
+        return FINISHED
     return "to resume" if (folder / CHECKPOINT).exists() or (folder / WEIGHTS).exists() else "to train"
 
 
-def default_jobs(profile: str) -> int:
-    """A `quick` network is too small to fill two cores, so such runs go side by side."""
-    return min(usable_cores(), 8) if profile == "quick" and not torch.cuda.is_available() else 1
+def job_slots(devices: Sequence[str], jobs: int | None, profile: str, runs: int) -> list[str]:
+    """A device for each job, taken in turn. By default a GPU has one job, and so has the CPU.
+
+    But a `quick` network is too small to fill two cores, so such runs go side by side.
+
+    >>> job_slots(["cuda:0", "cuda:1"], 3, "full", runs=18)
+    ['cuda:0', 'cuda:1', 'cuda:0']
+    """
+    jobs = jobs or (min(usable_cores(), 8) if profile == "quick" and devices[0] == "cpu" else len(devices))
+    return list(islice(cycle(devices), max(min(jobs, runs), 1)))
 
 
-def carry_out(plan: Plan, out: Path, jobs: int) -> dict[str, str]:
+def threads_for(slots: Sequence[str]) -> int:
+    """Each job's share of the processor, as in `threads_for(["cpu", "cpu"])`."""
+    return max(torch.get_num_threads() // len(slots), 1)
+
+
+def carry_out(plan: Plan, out: Path, slots: Sequence[str]) -> dict[str, str]:
     """Train, score and time whatever is not finished. Returns why each failed run failed, by name."""
-    parent, cores = out / RUNS_FOLDER, torch.get_num_threads()
-    unfinished = [run for run in plan.runs if run_state(run, out) != "finished"]
+    parent = out / RUNS_FOLDER
+    unfinished = [run for run in plan.runs if run_state(parent / run.name) != FINISHED]
     # Here, so that an unreachable hub is reported once and not by every run.
     for source in {part["imagenet"] for run in unfinished for part in pretrained_parts(run.config)}:
         fetch_imagenet(source)
-    jobs = max(min(jobs, len(unfinished)), 1)
-    failures = work_through(train_and_score, unfinished, parent, jobs, max(cores // jobs, 1), "Training")
+    failures = work_through(train_and_score, unfinished, parent, slots, threads_for(slots), "Training")
     scored = [run for run in plan.runs if run.name not in failures]
     untimed = [run for run in scored if TrainingRecord.load(parent / run.name / RECORD).timing is None]
-    return failures | work_through(_time, untimed, parent, 1, cores, "Timing")
+    return failures | work_through(_time, untimed, parent, slots[:1], threads_for(slots[:1]), "Timing")
 
 
 def _time(run: Run, folder: Path, on_progress: object) -> None:
     with_timing(run, folder)
 
 
-def time_peers(rows: Sequence[PaperRow], plan: Plan, out: Path) -> SpeedRecord | None:
+def time_peers(rows: Sequence[PaperRow], plan: Plan, out: Path, device: str) -> SpeedRecord | None:
     """The speed table's other detectors, on the images and at the scale of our run in it."""
     peers = [row.peer for row in rows if row.peer]
     run = next((runs[0] for row, runs in plan.sources.items() if row.protocol is None), None)
@@ -64,7 +77,7 @@ def time_peers(rows: Sequence[PaperRow], plan: Plan, out: Path) -> SpeedRecord |
     frames = Frames.of_files(files, _PEER_FRAMES, scale, run.dataset.title)
     earlier = SpeedRecord.load(path) if path.exists() else None
     if not (earlier and (earlier.fingerprint, earlier.scale) == (frames.fingerprint, frames.scale_name)):
-        measure_speed([Request(peer, scale=scale) for peer in peers], frames).save(path)
+        measure_speed([Request(peer, scale=scale, device=device) for peer in peers], frames).save(path)
     return SpeedRecord.load(path)
 
 

@@ -12,15 +12,15 @@ import torch
 from mmengine.dist import barrier, get_world_size, is_main_process
 
 from tdbench.bench.detectors.inferencer import as_detector
-from tdbench.bench.detectors.interface import Detector
+from tdbench.bench.detectors.interface import Detector, Request
 from tdbench.bench.hardware import describe_device
+from tdbench.bench.predicting import write_predictions
 from tdbench.bench.timing import FRAMES, WARM_UP_FRAMES, evenly_spaced, time_frames
 from tdbench.converters.datasets import Dataset
 from tdbench.converters.drawing import write_samples
 from tdbench.converters.images import load_bgr, load_image, require_readable
-from tdbench.converters.writers import write_regions
 from tdbench.core.errors import InputError
-from tdbench.core.files import IDENTITY, PREDICTIONS, claim_folder, require_same_identity
+from tdbench.core.files import IDENTITY, claim_folder, require_same_identity
 from tdbench.core.fingerprint import fingerprint_json
 from tdbench.core.record import GENERATED, RECORD, DataSummary, Timing, Training, TrainingRecord
 from tdbench.core.regions import RegionSet
@@ -90,9 +90,9 @@ def train_and_score(run: Run, folder: Path, on_progress: Callable[[float], objec
             return
         effort = train(run.config, folder, on_progress)
         labels, data = run.dataset.test.labels, run.dataset
-        detect = _trained_detector(run, folder, effort.min_score).detect
-        predictions = RegionSet({image: detect(load_bgr(file.path)) for image, file in labels.files.items()})
-        write_regions(predictions, folder / PREDICTIONS, "icdar")
+        detector = _trained_detector(run, folder, effort.min_score, keep_weak=True)
+        found = RegionSet({image: detector.detect(load_bgr(file.path)) for image, file in labels.files.items()})
+        predictions = write_predictions(found, detector.min_score, folder)
         write_samples(evenly_spaced(list(labels.files), _SAMPLES), labels, predictions, folder)
         record = TrainingRecord(
             model=run.model,
@@ -145,5 +145,5 @@ def _timing(run: Run, detector: Detector) -> Timing:
     return Timing(1 / whole, len(frames), describe_device(), torch.get_num_threads(), 1 / network)
 
 
-def _trained_detector(run: Run, folder: Path, min_score: float | None) -> Detector:
-    return as_detector(with_min_score(run.config, min_score), folder / WEIGHTS)
+def _trained_detector(run: Run, folder: Path, min_score: float | None, keep_weak: bool = False) -> Detector:
+    return as_detector(with_min_score(run.config, min_score), folder / WEIGHTS, Request(run.model, keep_weak=keep_weak))

@@ -17,7 +17,7 @@ import numpy as np
 from tdbench.bench.detectors.catalogue import check_request, open_detector
 from tdbench.bench.detectors.interface import Detector, Request
 from tdbench.bench.frames import Frames
-from tdbench.bench.hardware import describe_cpu, peak_memory_mb, usable_cores
+from tdbench.bench.hardware import describe_cpu, gpu_in_use, peak_memory_mb, usable_cores
 from tdbench.bench.processes import follow_parent, process_context
 from tdbench.bench.progress import progress_bar
 from tdbench.bench.reference_workload import reference_workload
@@ -120,8 +120,9 @@ def _time(frames: list[Pixels], batch: int) -> list[FrameTime]:
 
 
 def _facts(batch: int) -> dict[str, Any]:
+    gpu = gpu_in_use()
     return {
-        "gpu": _detector.gpu,
+        "gpu": gpu and gpu.name,
         "precision": _detector.precision,
         "threads": _detector.threads or usable_cores(),
         "versions": {"tdbench": VERSION, "python": sys.version.split()[0], "numpy": np.__version__}
@@ -129,5 +130,5 @@ def _facts(batch: int) -> dict[str, Any]:
         "batch": batch if _detector.detect_batch else 1,
         "note": _detector.note,
         "peak_memory_mb": peak_memory_mb(),
-        "peak_gpu_memory_mb": sys.modules["torch"].cuda.max_memory_allocated() // 10**6 if _detector.gpu else None,
+        "peak_gpu_memory_mb": gpu and gpu.peak_memory_mb,
     }

@@ -14,29 +14,36 @@ from tdbench.bench.processes import follow_parent, process_context
 from tdbench.bench.progress import progress_bar
 from tdbench.bench.runs import Run
 from tdbench.core.errors import InputError, TrainingError
+from tdbench.reference_models.devices import use_device
 
 Task = Callable[[Run, Path, Callable[[float], object]], object]
 
 
-def work_through(task: Task, runs: Sequence[Run], parent: Path, jobs: int, threads: int, title: str) -> dict[str, str]:
-    """Do `task` for each run, in its folder under `parent`. Returns why each failed run failed, by name."""
+def work_through(
+    task: Task, runs: Sequence[Run], parent: Path, slots: Sequence[str], threads: int, title: str
+) -> dict[str, str]:
+    """Do `task` for each run, in its folder under `parent`. Returns why each failed run failed, by name.
+
+    `slots` has a device for each run that may go on at once.
+    """
     context = process_context()
-    context.set_forkserver_preload([__name__])
-    waiting = list(runs)
-    active: dict[Any, tuple[str, BaseProcess]] = {}
+    waiting, free = list(runs), list(slots)
+    active: dict[Any, tuple[str, BaseProcess, str]] = {}
     shares: dict[str, float] = {}
     failures: dict[str, str] = {}
     with progress_bar(title, len(runs)) as bar:
         try:
             while waiting or active:
-                while waiting and len(active) < jobs:
-                    run, (receiver, sender) = waiting.pop(0), context.Pipe(duplex=False)
-                    process = context.Process(target=_work, args=(task, run, parent / run.name, threads, sender))
+                while waiting and free:
+                    run, device, (receiver, sender) = waiting.pop(0), free.pop(0), context.Pipe(duplex=False)
+                    process = context.Process(
+                        target=_work, args=(task, run, parent / run.name, device, threads, sender)
+                    )
                     process.start()
                     sender.close()
-                    active[receiver] = run.name, process
+                    active[receiver] = run.name, process, device
                 for receiver in wait(list(active)):
-                    name, process = active[receiver]
+                    name, process, device = active[receiver]
                     message = _receive(receiver)
                     if isinstance(message, str):
                         failures[name] = message
@@ -45,13 +52,14 @@ def work_through(task: Task, runs: Sequence[Run], parent: Path, jobs: int, threa
                     else:
                         process.join()
                         del active[receiver]
+                        free.append(device)
                         shares[name] = 1
                         if process.exitcode:
                             failures.setdefault(name, f"its process ended with status {process.exitcode}")
                             bar.write(f"{name} failed: {failures[name]}", file=sys.stderr)
                 bar.update(min(sum(shares.values()), len(runs)) - bar.n)
         finally:
-            for _, process in active.values():
+            for _, process, _ in active.values():
                 process.kill()
     return failures
 
@@ -64,10 +72,11 @@ def _receive(receiver: Any) -> float | str | None:
         return None
 
 
-def _work(task: Task, run: Run, folder: Path, threads: int, parent: Connection) -> None:
+def _work(task: Task, run: Run, folder: Path, device: str, threads: int, parent: Connection) -> None:
     follow_parent()
     torch.set_num_threads(threads)
     try:
+        use_device(device)
         task(run, folder, parent.send)
     except Exception as error:
         expected = isinstance(error, InputError | TrainingError | OSError)

@@ -10,7 +10,7 @@ from tdbench.cli.messages import warn
 from tdbench.cli.scoring_options import add_scoring_arguments, chosen_protocols
 from tdbench.core.analysis import Analysis
 from tdbench.core.errors import InputError
-from tdbench.core.files import claim_folder
+from tdbench.core.files import ALL_PREDICTIONS, claim_folder
 from tdbench.core.regions import RegionSet
 from tdbench.evaluators.evaluation import Options
 from tdbench.evaluators.protocols import given_thresholds
@@ -59,8 +59,9 @@ def _analyse(name: str, path: Path, labels: RegionSet, options: Namespace) -> An
     thresholds = given_thresholds(tr=options.tr, tp=options.tp, iou=options.iou)
     try:
         predictions = load_predictions(path, labels, options.pred_format, options.yx, options.images, options.coco)
-        return analyse(
-            labels, predictions, chosen_protocols(options), Options(thresholds, options.min_score, hints=True)
-        )
+        beside = path / ALL_PREDICTIONS
+        with_weak = load_predictions(beside, labels, None, options.yx, None, None) if beside.is_file() else None
+        settings = Options(thresholds, options.min_score, hints=True)
+        return analyse(labels, predictions, chosen_protocols(options), settings, with_weak)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None

@@ -1,9 +1,12 @@
 """The options that `run` and `speed` share."""
 
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from pathlib import Path
 
+from tdbench.bench.detectors.catalogue import adapter_of
 from tdbench.bench.detectors.interface import Scale
+from tdbench.cli.device_option import add_device_argument
 from tdbench.converters.images import list_images
 from tdbench.converters.sources import image_id
 from tdbench.core.errors import InputError
@@ -19,7 +22,8 @@ def add_detector_arguments(parser: ArgumentParser, default_scale: str) -> None:
         metavar="LONGxSHORT",
         help=f"the size that images are fitted to, or `own` for the detector's (default: {default_scale})",
     )
-    parser.add_argument("--fp32", action="store_true", help="keep our models from using bfloat16")
+    parser.add_argument("--fp32", action="store_true", help="keep our models and MMOCR's from using bfloat16 or TF32")
+    add_device_argument(parser)
 
 
 def scale(text: str) -> Scale | None:
@@ -29,6 +33,12 @@ def scale(text: str) -> Scale | None:
     if not 32 <= short <= long <= _LONGEST_SIDE:
         raise ValueError(text)
     return long, short
+
+
+def require_taker_of_device(device: str | None, names: Sequence[str]) -> None:
+    """Other detectors choose their own device, so asking for a GPU for them alone would do nothing."""
+    if device not in (None, "cpu") and not any(adapter_of(name).in_mmocr for name in names):
+        raise InputError(f"--device {device} applies only to our models and MMOCR's")
 
 
 def find_images(place: Path) -> dict[str, Path]:

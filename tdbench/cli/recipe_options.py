@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tdbench.cli.device_option import add_device_argument
 from tdbench.core.record import PROFILES
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ def add_recipe_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--minutes", type=float, metavar="N", help="train for N minutes instead")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--imagenet", type=Path, metavar="DIR", help="take ImageNet weights from DIR, not the hub")
+    add_device_argument(parser)
 
 
 def read_recipe(options: Namespace) -> "Recipe":

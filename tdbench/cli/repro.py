@@ -1,19 +1,18 @@
 """Train, score and time what the two papers' tables need, and write the report.
 
-tdbench repro --data data/ --profile paper --tables atrr:4,5,contournet:5
+tdbench repro --data data/ --profile full --tables atrr:4,5,contournet:5
 """
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tdbench.cli.messages import inform
+from tdbench.cli.messages import inform, warn
 from tdbench.cli.recipe_options import add_recipe_arguments, read_recipe
 from tdbench.core.errors import InputError
 from tdbench.core.files import claim_folder
 
 if TYPE_CHECKING:
-    from tdbench.bench.plan import Plan
     from tdbench.converters.datasets import Dataset
 
 
@@ -21,11 +20,25 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_recipe_arguments(parser)
     parser.add_argument("--tables", metavar="LIST", help="such as atrr, or atrr:2,4-6,contournet:5 (default: all)")
     parser.add_argument("--out", type=Path, default=Path("runs/repro"), metavar="DIR", help="default: runs/repro")
-    parser.add_argument("--jobs", type=int, metavar="N", help="runs at once (default: a core each for quick, else 1)")
+    parser.add_argument(
+        "--jobs",
+        type=job_count,
+        metavar="N",
+        help="runs at once, spread over the GPUs (default: one a GPU; on a CPU, one a core for quick, else 1)",
+    )
     parser.add_argument(
         "--shard", type=shard, default=(1, 1), metavar="K/N", help="do the Kth of N shares; `tdbench report` joins them"
     )
-    parser.add_argument("--dry-run", action="store_true", help="show the plan and stop")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="show the plan with its hours, memory and disk, and stop"
+    )
+    parser.add_argument("--no-probe", action="store_true", help="do not take the few steps that measure those")
+
+
+def job_count(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def shard(text: str) -> tuple[int, int]:
@@ -41,24 +54,32 @@ def run(options: Namespace) -> int:
     rows, recipe = select_rows(options.tables), read_recipe(options)
 
     from tdbench.bench.plan import make_plan
-    from tdbench.bench.repro import carry_out, collect_results, default_jobs, time_peers
+    from tdbench.bench.price import describe_plan, describe_skipped, probe_unfinished, warn_of_days
+    from tdbench.bench.repro import FINISHED, carry_out, collect_results, job_slots, run_state, time_peers
+    from tdbench.reference_models.devices import devices_named
     from tdbench.reports.repro_report import TABLES_REPORT, write_report
-    from tdbench.reports.results import distinct_runs, with_peer_speeds
+    from tdbench.reports.results import RUNS_FOLDER, distinct_runs, with_peer_speeds
 
+    devices = devices_named(options.device)
     datasets, notes = _gather_data(options.data)
     inform("\n".join(notes))
     plan = make_plan(rows, datasets, recipe)
     if not plan.runs:
         raise InputError(f"{options.data} holds no usable data set for these tables")
-    plan = plan.shard(*options.shard)
+    for line in describe_skipped(rows, plan):
+        inform(line)
+    plan, parent = plan.shard(*options.shard), options.out / RUNS_FOLDER
+    folders = {parent / planned.name: planned for planned in plan.runs}
+    slots = job_slots(devices, options.jobs, recipe.profile, sum(run_state(each) != FINISHED for each in folders))
+    probes = {} if options.no_probe else probe_unfinished(folders, slots, only_if_long=not options.dry_run)
+    (print if options.dry_run else inform)(describe_plan(plan, parent, slots, probes))
+    warn(warn_of_days(folders, slots, probes))
     if options.dry_run:
-        print(_describe(plan, options.out))
         return 0
-    inform(_describe(plan, options.out))
     with claim_folder(options.out, TABLES_REPORT):
-        failures = carry_out(plan, options.out, options.jobs or default_jobs(recipe.profile))
+        failures = carry_out(plan, options.out, slots)
         results = with_peer_speeds(
-            collect_results(rows, plan, options.out, failures), time_peers(rows, plan, options.out)
+            collect_results(rows, plan, options.out, failures), time_peers(rows, plan, options.out, slots[0])
         )
         write_report(results, notes, options.out)
     for finished in distinct_runs(results):
@@ -79,14 +100,3 @@ def _gather_data(root: Path | None) -> tuple[dict[str, "Dataset"], list[str]]:
         return survey_datasets(root)
     scenes = generated_dataset()
     return {scenes.name: scenes}, ["No --data was given, so one set of generated scenes stands in for every data set."]
-
-
-def _describe(plan: "Plan", out: Path) -> str:
-    from tdbench.bench.repro import run_state
-
-    lines = [f"{len(plan.runs)} runs for {len(plan.sources)} table rows:"]
-    for planned in plan.runs:
-        rows = [row for row, sources in plan.sources.items() if any(source is planned for source in sources)]
-        tables = dict.fromkeys(f"{row.paper.lower()}:{row.table}" for row in rows)
-        lines.append(f"  {planned.name:<56} {run_state(planned, out):<10} {' '.join(tables)}")
-    return "\n".join(lines)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tdbench.bench.detectors.catalogue import adapter_of, describe_names, needs_weights, open_detector
 from tdbench.bench.detectors.interface import Request
-from tdbench.cli.detector_options import add_detector_arguments, find_images
+from tdbench.cli.detector_options import add_detector_arguments, find_images, require_taker_of_device
 from tdbench.cli.messages import warn
 from tdbench.core.errors import InputError
 
@@ -32,7 +32,8 @@ def run(options: Namespace) -> int:
         raise InputError(f"{name} needs --weights; `tdbench train` makes them for our models")
     if options.scale and not adapter_of(name).in_mmocr:
         raise InputError("--scale applies only to our models and MMOCR's")
-    request = Request(name, options.weights, options.scale, options.fp32)
+    require_taker_of_device(options.device, [name])
+    request = Request(name, options.weights, options.scale, options.fp32, options.device, keep_weak=True)
     with redirect_stdout(sys.stderr):
         detector = open_detector(request)
     predictions = predict_folder(request.label, detector, images, options.out, options.draw)

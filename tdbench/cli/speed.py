@@ -9,7 +9,7 @@ from pathlib import Path
 from tdbench.bench.detectors.catalogue import describe_names, needs_weights
 from tdbench.bench.detectors.interface import Request
 from tdbench.bench.timing import FRAMES
-from tdbench.cli.detector_options import add_detector_arguments, find_images
+from tdbench.cli.detector_options import add_detector_arguments, find_images, require_taker_of_device
 from tdbench.cli.messages import warn
 from tdbench.core.errors import InputError
 from tdbench.core.files import require_replaceable
@@ -48,9 +48,10 @@ def run(options: Namespace) -> int:
         raise InputError(f"--batch must be from 1 to {_LARGEST_BATCH}, and divide --frames, which is {options.frames}")
     if len(options.weights) > sum(map(needs_weights, options.detectors)):
         raise InputError("there are more --weights than detectors that take them")
+    require_taker_of_device(options.device, options.detectors)
     weights = iter(options.weights)
     requests = [
-        Request(name, next(weights, None) if needs_weights(name) else None, options.scale, options.fp32)
+        Request(name, next(weights, None) if needs_weights(name) else None, options.scale, options.fp32, options.device)
         for name in options.detectors
     ]
     if options.record:

@@ -32,19 +32,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     recipe = read_recipe(options)
 
-    from mmengine.dist import is_main_process
+    from mmengine.dist import get_world_size, is_main_process
 
+    from tdbench.bench.price import probe_unfinished, warn_of_days
     from tdbench.bench.progress import progress_bar
     from tdbench.bench.runs import Run, train_and_score, with_timing
     from tdbench.bench.scenes import generated_dataset
     from tdbench.reference_models.configuration import MODELS, PEERS
+    from tdbench.reference_models.devices import current_device
     from tdbench.reference_models.distributed import process_group
 
     look_up(MODELS | PEERS, options.model, "model")
     if options.dataset and not options.data:
         raise InputError("--dataset needs --data")
     dataset = _choose_dataset(options.data, options.dataset) if options.data else generated_dataset()
-    with process_group(options.launcher):
+    with process_group(options.launcher, options.device):
         planned = Run.of(options.model, recipe, dataset)
         if not is_main_process():
             if not options.dry_run:
@@ -54,6 +56,9 @@ def run(options: Namespace) -> int:
         if options.dry_run:
             print(json.dumps(planned.config, indent=1))
             return 0
+        folders, slots = {options.out: planned}, [str(current_device())]
+        if get_world_size() == 1:
+            warn(warn_of_days(folders, slots, probe_unfinished(folders, slots, only_if_long=True)))
         with progress_bar("Training", 1) as bar:
             train_and_score(planned, options.out, lambda share: bar.update(share - bar.n))
             bar.update(1 - bar.n)

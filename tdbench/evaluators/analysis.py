@@ -1,6 +1,7 @@
 """Everything that a comparison shows about one detector."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -10,7 +11,7 @@ from tdbench.core.ragged import starts_of
 from tdbench.core.regions import Ints, RegionSet
 from tdbench.evaluators.bands import recall_bands
 from tdbench.evaluators.error_kinds import sort_errors, tally
-from tdbench.evaluators.evaluation import Options, score_overlaps
+from tdbench.evaluators.evaluation import Options, score_overlaps, score_regions
 from tdbench.evaluators.image_pairing import line_up
 from tdbench.evaluators.overlaps import Overlaps
 from tdbench.evaluators.protocols import PROTOCOLS
@@ -18,12 +19,22 @@ from tdbench.evaluators.protocols import PROTOCOLS
 _IOU_THRESHOLDS = [step / 20 for step in range(6, 19)]
 
 
-def analyse(labels: RegionSet, predictions: RegionSet, protocols: Sequence[str], options: Options) -> Analysis:
+def analyse(
+    labels: RegionSet,
+    predictions: RegionSet,
+    protocols: Sequence[str],
+    options: Options,
+    with_weak: RegionSet | None = None,
+) -> Analysis:
+    """`with_weak` also holds the detections below the detector's threshold, and gives the first protocol's curve."""
     overlaps, warnings = line_up(labels, predictions)
     confidences, scored = overlaps.det.scores, overlaps.det.scored
     if not scored:
         options = options._replace(min_score=None)
     scores = score_overlaps(labels, overlaps, warnings, protocols, options._replace(curve=scored))
+    if with_weak is not None:
+        whole = Options(options.thresholds, curve=any(region.score is not None for region in with_weak))
+        scores[0] = replace(scores[0], curve=score_regions(labels, with_weak, [scores[0].protocol], whole)[0].curve)
     main = scores[0]
     kept = overlaps.keeping(confidences >= np.append(np.sort(confidences), np.inf)[main.below_min_score])
     match = PROTOCOLS[main.protocol].matcher(options.thresholds)

@@ -5,8 +5,11 @@ import shutil
 
 import pytest
 
+from tdbench import Region, RegionSet
+from tdbench.bench.predicting import write_predictions
+from tdbench.reports import compare_plots
 from tests.evaluators.test_analysis import CASES
-from tests.support import jpeg, row
+from tests.support import jpeg, rectangle, row
 
 NAME = "=cmd|<img src=x onerror=alert(1)> $a_b$ 100%"
 TEXT = "</script><script>alert(1)</script>"
@@ -90,3 +93,16 @@ def test_the_gallery_filters_in_a_browser(sides, command, tmp_path, page, with_i
     assert TEXT in page.locator("polygon.label title").first.text_content()
     page.select_option("[name=right]", "")
     assert (titles.count(), faults) == (0, [])
+
+
+def test_a_runs_curve_goes_on_below_its_threshold(folder, command, tmp_path, monkeypatch):
+    words = [rectangle(0, top, 50, top + 20) for top in (0, 40)]
+    labels, run = (
+        folder("truth", {"a.txt": "".join(row(word, "word") for word in words)}),
+        folder("run/.tdbench", {}).parent,
+    )
+    write_predictions(RegionSet({"a": [Region(words[0], score=0.9), Region(words[1], score=0.2)]}), 0.5, run)
+    drawn = []
+    monkeypatch.setattr(compare_plots, "_precision_recall", lambda axes, standing, colour: drawn.append(standing.score))
+    assert command("compare", labels, run, "--out", tmp_path / "compared")[0] == 0
+    assert (drawn[0].recall, sorted(point.recall for point in drawn[0].curve)) == (0.5, [0.5, 1])

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 
 import pytest
@@ -20,9 +21,15 @@ def our_rows(out):
 
 
 def test_a_dry_run_shows_the_plan_and_writes_nothing(command, root, tmp_path):
-    status, out, err = command("repro", "--data", root, "--tables", "atrr:2-4", "--out", tmp_path / "out", "--dry-run")
+    status, out, err = command(
+        "repro", "--data", root, "--tables", "atrr:2-5", "--out", tmp_path / "out", "--dry-run", "--device", "cpu"
+    )
     assert status == 0
     assert out.startswith("3 runs for 5 table rows")
+    head, *runs = out.splitlines()
+    assert re.search(r"on cpu \(.+\); about [\d.]+ hours, [\d.]+ GB of memory a job and [\d.]+ GB of disk", head)
+    assert [bool(re.search(r"to train +1,000 steps +[\d.]+ hours  atrr:", line)) for line in runs] == [True] * 3
+    assert "Skipped for want of Total-Text: atrr:5" in err and "want of ICDAR 2015: part of atrr:2" in err
     assert "4 of 500 test images" in err and "Total-Text: not found" in err
     assert not (tmp_path / "out").exists()
 
@@ -49,7 +56,8 @@ def test_a_failure_spares_the_rest_and_only_changed_runs_are_redone(command, roo
 
     labels = root / "ctw1500/textdet_test.json"
     labels.write_text(labels.read_text().replace('"ignore": false', '"ignore": true', 1))
-    assert [line.split()[1] for line in command(*arguments, "--dry-run")[1].splitlines()[1:]] == ["to", "finished"]
+    plan = command(*arguments, "--dry-run", "--no-probe")[1]
+    assert [line.split()[1] for line in plan.splitlines()[1:]] == ["to", "finished"]
 
 
 def test_train_scores_what_it_saves_and_guards_its_folder(command, scenes, tmp_path):
@@ -57,6 +65,7 @@ def test_train_scores_what_it_saves_and_guards_its_folder(command, scenes, tmp_p
     status, printed, _ = command("train", "atrr", "--data", scenes.folder, "--steps", 3, "--out", out)
     assert status == 0
     assert printed.strip() == str(evaluate(scenes.test.label_path, out / "predictions.zip"))
+    assert (out / "all-predictions.zip").exists()
     assert json.loads((out / "record.json").read_text())["training"]["images_seen"] == 12
     status, _, err = command("train", "atrr", "--data", scenes.folder, "--steps", 4, "--out", out)
     assert status == 2 and "another config" in err

@@ -51,3 +51,26 @@ def test_failures_are_messages(folder, photos, command):
     assert "failed (ZeroDivisionError" in command("speed", f"{code}:broken", "--images", photos)[2]
     assert "already exists" in command("speed", "rapidocr", "--record", code)[2]
     assert "more --weights" in command("speed", "rapidocr", "--weights", code)[2]
+
+
+ON_A_GPU = """
+import sys
+from types import SimpleNamespace
+
+def detect(image):
+    # What PyTorch says once a function has used the second GPU.
+    cuda = SimpleNamespace(is_initialized=lambda: True, device_count=lambda: 2, get_device_name="GPU {}".format)
+    cuda.max_memory_allocated = lambda index: index * 7_000_000
+    sys.modules["torch"] = SimpleNamespace(cuda=cuda)
+"""
+
+
+def test_a_function_is_recorded_on_the_gpu_that_it_used(folder, photos, command):
+    code = folder("code", {"own.py": ON_A_GPU}) / "own.py"
+    (speed,) = json.loads(command("speed", f"{code}:detect", "--images", photos, "--frames", 1, "--json")[1])["speeds"]
+    assert (speed["hardware"], speed["peak_gpu_memory_mb"], speed["reference_ratio"]) == ("GPU 1", 7, None)
+
+
+def test_the_harness_reaches_its_workers_with_the_device(photos, command):
+    status, _, err = command("speed", "atrr-quick", "--images", photos, "--device", "cuda:99")
+    assert (status, "no device cuda:99" in err) == (2, True)

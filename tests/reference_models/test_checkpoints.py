@@ -1,11 +1,14 @@
 import pytest
 import torch
+from mmengine import Config
 from mmocr.apis import TextDetInferencer
 
 from tdbench import InputError, evaluate
+from tdbench.converters.images import load_bgr
 from tdbench.converters.readers import read_regions
 from tdbench.reference_models.checkpoints import read_checkpoint, stored_config
 from tdbench.reference_models.configuration import build_config
+from tdbench.reference_models.inference import Inferencer
 from tdbench.reference_models.training import train
 
 pytestmark = pytest.mark.xdist_group("checkpoints")
@@ -45,3 +48,23 @@ def test_an_embedded_config_is_never_run(trained, tmp_path, attack):
     with pytest.raises(InputError, match="did not write it"):
         stored_config(tmp_path / "w.pth")
     assert not (tmp_path / "ran").exists()
+
+
+def test_run_keeps_the_detections_below_the_threshold_apart(trained, scenes, command, tmp_path):
+    images, labels = scenes.folder / "test", scenes.test.label_path
+    command("run", trained, images, "--out", tmp_path / "everything")
+    scores = sorted(region.score for region in read_regions(tmp_path / "everything", predictions=True))
+    threshold = scores[len(scores) // 2] + 5e-6
+    config = Config.fromfile(trained / "config.py")
+    config.model.test_cfg.min_score = threshold
+    config.dump(tmp_path / "config.py")
+    out = tmp_path / "out"
+    assert command("run", tmp_path / "config.py", images, "--weights", trained / "weights.pth", "--out", out)[0] == 0
+
+    confident, kept = (read_regions(path, predictions=True) for path in (out, out / "all-predictions.zip"))
+    assert sorted(region.score for region in kept) == scores
+    alone = Inferencer(config, trained / "weights.pth")
+    for image, file in scenes.test.labels.files.items():
+        assert [each.score for each in confident.regions[image]] == [each.score for each in alone(load_bgr(file.path))]
+    assert 0 < len(list(confident)) < len(scores)
+    assert evaluate(labels, out / "all-predictions.zip", min_score=threshold).det_care == evaluate(labels, out).det_care

@@ -15,12 +15,12 @@ class Adapter(NamedTuple):
     pattern: str
     caption: str
     in_mmocr: bool = False
-    """Such a detector takes weights and a scale."""
+    """Such a detector takes weights, a scale and a device."""
 
 
 _RUN_FOLDER = Adapter("reference", "", "a training run's folder", in_mmocr=True)
 ADAPTERS = [
-    Adapter("reference", r"(atrr|contournet)(-quick|-lite|-paper)?", "atrr, contournet", in_mmocr=True),
+    Adapter("reference", r"(atrr|contournet)(-quick|-lite|-full|-paper)?", "atrr, contournet", in_mmocr=True),
     Adapter("mmocr_config", r"mmocr-(dbnet|textsnake|maskrcnn)", "mmocr-dbnet, -textsnake or -maskrcnn", in_mmocr=True),
     Adapter("mmocr_config", r".+\.(py|ya?ml|json)", "an MMOCR config", in_mmocr=True),
     Adapter("rapid_ocr", "rapidocr", "rapidocr"),
@@ -57,5 +57,5 @@ def open_detector(request: Request) -> Detector:
     check_request(request)
     adapter = adapter_of(request.name)
     if adapter.in_mmocr:
-        import_module("tdbench.reference_models")
+        import_module("tdbench.reference_models.devices").use_device(request.device)
     return import_module(f"{__package__}.{adapter.module}").open_detector(request)

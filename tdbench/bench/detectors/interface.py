@@ -21,6 +21,9 @@ class Request:
     scale: Scale | None = None
     """Replaces the detector's own test scale."""
     full_precision: bool = False
+    device: str | None = None
+    keep_weak: bool = False
+    """Asks for the detections below the detector's threshold too, where it can give them."""
 
     @property
     def label(self) -> str:
@@ -55,7 +58,8 @@ class Detector:
     span: NetworkSpan | None = None
     precision: str | None = None
     threads: int | None = None
-    gpu: str | None = None
+    min_score: float | None = None
+    """If given, `detect` also returns weaker detections, which are not the detector's answer."""
     versions: dict[str, str] = field(default_factory=dict)
     fingerprint: str = ""
     """Of the weights, config or code that the versions do not cover."""

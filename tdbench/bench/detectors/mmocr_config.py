@@ -26,4 +26,4 @@ def open_detector(request: Request) -> Detector:
         raise InputError(f"{path}: cannot load it as an MMOCR config ({type(error).__name__}: {error})") from None
     if request.full_precision and "bfloat16" in config.model:
         config.model.test_cfg.full_precision = True
-    return as_detector(config, request.weights, request.scale)
+    return as_detector(config, request.weights, request)

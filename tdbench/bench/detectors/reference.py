@@ -20,4 +20,4 @@ def open_detector(request: Request) -> Detector:
     if named and config.model.type.lower() != family:
         raise InputError(f"{weights} holds a model of type {config.model.type}, not {family}")
     config.model.test_cfg.full_precision = request.full_precision
-    return as_detector(config, weights, request.scale)
+    return as_detector(config, weights, request)
