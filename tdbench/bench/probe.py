@@ -24,7 +24,8 @@ from tdbench.reference_models.loop import train_step
 from tdbench.reference_models.quiet import quiet_mmengine
 
 _MOST_STEPS = 20
-_FEWEST_STEPS = 2
+# These prepare kernels, the optimiser's state and the heap, and do not count.
+_WARM_UP_STEPS = 2
 _SECONDS = 3
 
 
@@ -78,8 +79,7 @@ def _probe(settings: dict[str, Any], device: str, threads: int) -> Probe:
     train, test = (DATASETS.build(loader.dataset) for loader in (config.train_dataloader, config.val_dataloader))
     size, seconds = config.train_dataloader.batch_size, list[float]()
     model.train()
-    # The first step also prepares kernels and the optimiser's state, and does not count.
-    while len(seconds) <= _FEWEST_STEPS or (len(seconds) <= _MOST_STEPS and sum(seconds[1:]) < _SECONDS):
+    while len(seconds) < _MOST_STEPS and sum(seconds[_WARM_UP_STEPS:]) < _SECONDS:
         batch = pseudo_collate([train[(len(seconds) * size + place) % len(train)] for place in range(size)])
         started = time.perf_counter()
         train_step(model, batch, optimiser)
@@ -94,4 +94,4 @@ def _probe(settings: dict[str, Any], device: str, threads: int) -> Probe:
     moments = sum(each.nbytes for state in optimiser.optimizer.state.values() for each in state.values())
     averages = weights if config.train_cfg.get("averaged_share") else 0
     disk = 2 * weights + moments + averages
-    return Probe(median(seconds[1:]), image_seconds, peak_memory_mb(), gpu and gpu.peak_memory_mb, disk / 1e6)
+    return Probe(median(seconds[_WARM_UP_STEPS:]), image_seconds, peak_memory_mb(), gpu and gpu.peak_memory_mb, disk / 1e6)

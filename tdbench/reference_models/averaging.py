@@ -13,7 +13,7 @@ class WeightAverage:
 
     def __init__(self, network: nn.Module, share: float) -> None:
         self._share = share
-        self._weights = [weight for weight in network.parameters() if weight.requires_grad and share]
+        self._weights: list[Tensor] = [weight for weight in network.parameters() if weight.requires_grad and share]
         self.means: list[Tensor] = []
 
     @torch.no_grad()
