@@ -1,19 +1,23 @@
-"""A network's twin for inference: the same function, with its layers fused and its weights prepared once."""
+"""A network's twin for inference: the same function, with its layers fused and its weights prepared once.
+
+Only layers of exactly the known types, in a known order and without hooks, are replaced. The rest run as they are.
+"""
 
 import copy
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
 
 import torch
 from mmdet.models.backbones.resnet import BasicBlock, Bottleneck, ResNet
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils import fuse_conv_bn_weights
+from torch.nn.utils.parametrize import is_parametrized
 
 from tdbench.reference_models.packing import PackedConvolution, has_fused_operators
 from tdbench.reference_models.row_winograd import FEWEST_CHANNELS_IN_BFLOAT16, RowWinograd
-from tdbench.reference_models.winograd import PreparedWinograd, is_wide_3x3
-
-Network = TypeVar("Network", bound=nn.Module)
+from tdbench.reference_models.winograd import PreparedWinograd, is_plain_convolution, is_wide_3x3
 
 
 class FusedTwin:
@@ -44,28 +48,81 @@ class FusedTwin:
         return self.get(torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else images.dtype)(images)
 
 
-def fused_twin(network: Network, dtype: torch.dtype) -> Network:
-    """It shares the hooks, and whatever is not fused."""
+def fused_twin(network: nn.Module, dtype: torch.dtype) -> Any:
+    """It shares the hooks, and whatever is not fused.
+
+    >>> twin = fused_twin(nn.Sequential(nn.Linear(2, 3, bias=False), nn.ReLU()).eval(), torch.float32)
+    >>> tuple(twin(torch.ones(1, 2)).shape)
+    (1, 3)
+    """
+    if not _has_hooks(network):
+        if is_plain_convolution(network):
+            return FusedConvolution(network, dtype)
+        if type(network) is nn.Linear:
+            return CastLinear(network, dtype)
+        if type(network) is nn.Sequential:
+            return FusedSequence(network, dtype)
+        if block := _fused_block(network, dtype):
+            return block
+    if not network._modules or is_parametrized(network):
+        return network
     twin = copy.copy(network)
-    layers = dict(network.named_children())
-    # Only in these does the order of the children say which follows which.
-    names = list(layers) if isinstance(network, nn.Sequential | ResNet) else []
-    twin._modules = {name: _fused(layer, dtype) for name, layer in layers.items()}
-    for place, name in enumerate(names):
-        if isinstance(convolution := twin._modules[name], FusedConvolution):
-            for follower in names[place + 1 : place + 3]:
-                if not convolution.absorb(layers[follower]):
-                    break
-                twin._modules[follower] = nn.Identity()
+    twin._modules = {
+        name: None if layer is None else fused_twin(layer, dtype) for name, layer in network._modules.items()
+    }
+    if isinstance(network, ResNet) and not network.deep_stem:
+        stem = _merged([network.conv1, network.norm1, network.relu], dtype)
+        if len(stem) == 1:
+            twin._modules |= {"conv1": stem[0], network.norm1_name: nn.Identity(), "relu": nn.Identity()}
     return twin
 
 
-def _fused(layer: nn.Module, dtype: torch.dtype) -> nn.Module:
-    if isinstance(layer, BasicBlock | Bottleneck):
-        return FusedResidualBlock(layer, dtype)
-    if isinstance(layer, nn.Conv2d) and not isinstance(layer.padding, str):
-        return FusedConvolution(layer, dtype)
-    return CastLinear(layer, dtype) if type(layer) is nn.Linear else fused_twin(layer, dtype)
+def _has_hooks(layer: nn.Module) -> bool:
+    return bool(layer._forward_hooks or layer._forward_pre_hooks)
+
+
+def _merged(layers: Iterable[nn.Module], dtype: torch.dtype) -> list[nn.Module]:
+    """Steps that compute what the layers do one after another."""
+    steps: list[nn.Module] = []
+    for layer in layers:
+        if not (steps and isinstance(steps[-1], FusedConvolution) and steps[-1].absorb(layer)):
+            steps.append(fused_twin(layer, dtype))
+    return steps
+
+
+def _fused_block(block: Any, dtype: torch.dtype) -> "FusedResidualBlock | None":
+    if type(block) not in (BasicBlock, Bottleneck) or getattr(block, "with_plugins", False):
+        return None
+    numbers = (1, 2, 3) if type(block) is Bottleneck else (1, 2)
+    layers = [(getattr(block, f"conv{number}"), getattr(block, f"norm{number}"), block.relu) for number in numbers]
+    steps = _merged(chain.from_iterable(layers), dtype)
+    if len(steps) > len(numbers):
+        return None
+    return FusedResidualBlock(steps, fused_twin(block.downsample or nn.Identity(), dtype))
+
+
+class FusedSequence(nn.Sequential):
+    """Layers are merged only when it is called whole, or sliced: its owner may also call them one by one."""
+
+    def __init__(self, layers: nn.Sequential, dtype: torch.dtype) -> None:
+        super().__init__()
+        self._modules = {name: fused_twin(layer, dtype) for name, layer in zip(layers._modules, layers, strict=True)}
+        self._plain, self._dtype = list(layers), dtype
+        self._steps: list[nn.Module] | None = None
+        self._slices: dict[tuple[int, int, int], FusedSequence] = {}
+
+    def __getitem__(self, index: Any) -> Any:
+        if not isinstance(index, slice):
+            return super().__getitem__(index)
+        if (span := index.indices(len(self))) not in self._slices:
+            self._slices[span] = FusedSequence(nn.Sequential(*self._plain[index]), self._dtype)
+        return self._slices[span]
+
+    def forward(self, input: Any) -> Any:
+        self._steps = self._steps or _merged(self._plain, self._dtype)
+        for step in self._steps:
+            input = step(input)
+        return input
 
 
 class FusedConvolution(nn.Module):
@@ -86,11 +143,16 @@ class FusedConvolution(nn.Module):
         self._prepared: Any = None
 
     def absorb(self, follower: nn.Module) -> bool:
-        if isinstance(follower, nn.BatchNorm2d):
-            self.norm = follower
-        elif isinstance(follower, nn.ReLU):
+        """Take over the next layer's work, if the result stays the same."""
+        if self.relu or _has_hooks(follower):
+            return False
+        if type(follower) is nn.ReLU:
             self.relu = True
-        return isinstance(follower, nn.BatchNorm2d | nn.ReLU)
+            return True
+        if type(follower) is nn.BatchNorm2d and follower.track_running_stats and not (follower.training or self.norm):
+            self.norm = follower
+            return True
+        return False
 
     def forward(self, features: Tensor, shortcut: Tensor | None = None) -> Tensor:
         if self.winograd:
@@ -118,15 +180,9 @@ class FusedConvolution(nn.Module):
 
 
 class FusedResidualBlock(nn.Module):
-    def __init__(self, block: BasicBlock | Bottleneck, dtype: torch.dtype) -> None:
+    def __init__(self, steps: list[nn.Module], shortcut: nn.Module) -> None:
         super().__init__()
-        self.steps = nn.ModuleList()
-        for number in (1, 2, 3) if isinstance(block, Bottleneck) else (1, 2):
-            step = FusedConvolution(getattr(block, f"conv{number}"), dtype)
-            step.absorb(getattr(block, f"norm{number}"))
-            step.absorb(block.relu)
-            self.steps.append(step)
-        self.shortcut = fused_twin(block.downsample or nn.Identity(), dtype)
+        self.steps, self.shortcut = nn.ModuleList(steps), shortcut
 
     def forward(self, features: Tensor) -> Tensor:
         *first, last = self.steps
@@ -141,7 +197,8 @@ class CastLinear(nn.Module):
 
     def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
         super().__init__()
-        self.weight, self.bias = linear.weight.detach().to(dtype), linear.bias.detach().to(dtype)
+        self.weight = linear.weight.detach().to(dtype)
+        self.bias = None if linear.bias is None else linear.bias.detach().to(dtype)
 
     def forward(self, features: Tensor) -> Tensor:
         return F.linear(features.to(self.weight.dtype), self.weight, self.bias)

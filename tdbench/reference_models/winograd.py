@@ -6,7 +6,7 @@ NNPACK, which has no backward pass, and whose threads fight PyTorch's own.
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 import torch
@@ -21,10 +21,21 @@ _PIXELS_A_STRIP = 2**14
 _POINTS = (0, 1, -1, 2, -0.5, 0.5, -2)
 
 
+def is_plain_convolution(layer: object) -> TypeGuard[nn.Conv2d]:
+    """Whether it computes just what its weights and geometry say. A subclass may compute anything.
+
+    >>> is_plain_convolution(nn.Conv2d(3, 8, 3, padding=1, padding_mode="reflect"))
+    False
+    """
+    if not isinstance(layer, nn.Conv2d) or type(layer) not in (nn.Conv2d, WinogradConv2d):
+        return False
+    return layer.padding_mode == "zeros" and not isinstance(layer.padding, str)
+
+
 def is_wide_3x3(layer: nn.Module, fewest_channels: int = _FEWEST_CHANNELS) -> bool:
     return (
-        isinstance(layer, nn.Conv2d)
-        and (layer.kernel_size, layer.groups, layer.padding_mode) == ((3, 3), 1, "zeros")
+        is_plain_convolution(layer)
+        and (layer.kernel_size, layer.groups) == ((3, 3), 1)
         and layer.stride == layer.padding == layer.dilation == (1, 1)
         and min(layer.in_channels, layer.out_channels) >= fewest_channels
     )
