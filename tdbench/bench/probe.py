@@ -94,4 +94,6 @@ def _probe(settings: dict[str, Any], device: str, threads: int) -> Probe:
     moments = sum(each.nbytes for state in optimiser.optimizer.state.values() for each in state.values())
     averages = weights if config.train_cfg.get("averaged_share") else 0
     disk = 2 * weights + moments + averages
-    return Probe(median(seconds[_WARM_UP_STEPS:]), image_seconds, peak_memory_mb(), gpu and gpu.peak_memory_mb, disk / 1e6)
+    return Probe(
+        median(seconds[_WARM_UP_STEPS:]), image_seconds, peak_memory_mb(), gpu and gpu.peak_memory_mb, disk / 1e6
+    )

@@ -17,6 +17,8 @@ CHECKPOINT = "checkpoint.pth"
 BEST = "best.pth"
 WEIGHTS = "weights.pth"
 CONFIG = "config.py"
+FURTHER_WORK = "further"
+"""The subfolder that a run's config names as its `work_dir`, so that a Runner made from it leaves the run alone."""
 
 
 def read_checkpoint(path: Path, device: str = "cpu") -> dict[str, Any]:

@@ -12,8 +12,18 @@ from mmengine.model import is_model_wrapper
 from mmengine.runner import Runner
 from mmocr.registry import HOOKS
 
+from tdbench.core.errors import InputError
 from tdbench.core.files import write_text
-from tdbench.reference_models.checkpoints import BEST, CHECKPOINT, CONFIG, WEIGHTS, read_checkpoint, write_checkpoint
+from tdbench.reference_models.checkpoints import (
+    BEST,
+    CHECKPOINT,
+    CONFIG,
+    FURTHER_WORK,
+    WEIGHTS,
+    read_checkpoint,
+    read_meta,
+    write_checkpoint,
+)
 from tdbench.reference_models.distributed import LAUNCH_SETTINGS
 from tdbench.reference_models.history import History
 from tdbench.reports.curves import plot_curves
@@ -34,9 +44,17 @@ class ResumeHook(Hook):
     def __init__(self, seconds: float, select: bool = False) -> None:
         """With `select`, validation chooses the weights and the score threshold. Otherwise the last weights count."""
         self.seconds, self.select, self._saved_at = seconds, select, time.monotonic()
-        self._history = History()
+        self._history, self._training = History(), False
+
+    def before_run(self, runner: Runner) -> None:
+        # A Runner saves its config over the folder's before any hook can stop it.
+        if runner.rank == 0 and (weights := Path(runner.work_dir, WEIGHTS)).exists():
+            write_text(weights.with_name(CONFIG), read_meta(weights)["cfg"])
 
     def before_train(self, runner: Runner) -> None:
+        if Path(runner.work_dir, WEIGHTS).exists():
+            raise InputError(f"{runner.work_dir} holds a finished run; give the config another work_dir")
+        self._training = True
         path = Path(runner.work_dir, CHECKPOINT)
         if path.exists():
             state = read_checkpoint(path)
@@ -54,9 +72,12 @@ class ResumeHook(Hook):
             self._save_checkpoint(runner, runner.iter + 1)
 
     def before_val_epoch(self, runner: Runner) -> None:
-        runner.train_loop.average.swap()
+        if self._training:
+            runner.train_loop.average.swap()
 
     def after_val_epoch(self, runner: Runner, metrics: dict[str, float]) -> None:
+        if not self._training:
+            return
         result = {name.rpartition("/")[2]: value for name, value in metrics.items()}
         self._history.add_validation(runner.iter, result)
         if self._history.latest_is_best or not self.select:
@@ -68,7 +89,7 @@ class ResumeHook(Hook):
             plot_curves(self._history.losses, self._history.validations, self.select, Path(runner.work_dir, CURVES))
 
     def after_train(self, runner: Runner) -> None:
-        folder = Path(runner.work_dir)
+        folder, self._training = Path(runner.work_dir), False
         if runner.val_loop is None:
             # Otherwise the last validation has just saved both.
             self._save_checkpoint(runner, runner.iter)
@@ -90,7 +111,7 @@ class ResumeHook(Hook):
     def _save(self, runner: Runner, name: str, step: int, min_score: float | None = None, **extra: object) -> None:
         if runner.rank == 0:
             settings = {key: value for key, value in runner.cfg.to_dict().items() if key not in LAUNCH_SETTINGS}
-            config = with_min_score(settings, min_score)
+            config = with_min_score(settings | {"work_dir": str(Path(runner.work_dir, FURTHER_WORK))}, min_score)
             meta = {"iter": step, "weights_step": step, "seconds": runner.train_loop.seconds, **self._history.as_meta()}
             meta |= {"cfg": config.pretty_text, "min_score": min_score}
             write_checkpoint(

@@ -11,7 +11,7 @@ from mmengine.dist import is_main_process
 from mmengine.runner import Runner
 
 from tdbench.core.files import write_text
-from tdbench.reference_models.checkpoints import CONFIG, WEIGHTS, read_meta
+from tdbench.reference_models.checkpoints import CONFIG, FURTHER_WORK, WEIGHTS, read_meta
 from tdbench.reference_models.distributed import runner_settings
 from tdbench.reference_models.history import History
 from tdbench.reference_models.hooks import ProgressHook
@@ -30,11 +30,11 @@ class Effort:
 def train(config: dict[str, Any], folder: Path, on_progress: Callable[[float], object] = float) -> Effort:
     """Leave `config.py` and `weights.pth` in `folder`, continuing from whatever an earlier call left."""
     if not (folder / WEIGHTS).exists():
-        settings = Config({**copy.deepcopy(config), "work_dir": str(folder)})
+        settings = Config({**copy.deepcopy(config), "work_dir": str(folder / FURTHER_WORK)})
         if is_main_process():
             write_text(folder / CONFIG, settings.pretty_text)
         with quiet_mmengine():
-            runner = Runner.from_cfg(Config(settings.to_dict() | runner_settings()))
+            runner = Runner.from_cfg(Config(settings.to_dict() | runner_settings() | {"work_dir": str(folder)}))
             runner.register_hook(ProgressHook(on_progress))
             runner.train()
     meta = read_meta(folder / WEIGHTS)

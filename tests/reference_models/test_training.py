@@ -16,6 +16,7 @@ from torchvision.models import resnet18
 from torchvision.models.vgg import cfgs, make_layers
 
 from tdbench import InputError, evaluate
+from tdbench.bench.detectors.untrained import fix_detections
 from tdbench.bench.scenes import generated_dataset
 from tdbench.converters.images import load_bgr
 from tdbench.core.errors import TrainingError
@@ -84,10 +85,9 @@ def test_dbnet_trains_as_a_peer(scenes, tmp_path):
     changes = {"train_cfg.max_iters": 2, "model.backbone.imagenet": None, "train_dataloader.batch_size": 2}
     config = build_config("dbnet-r18", "lite", scenes, overrides=changes)
     assert [each["step"] for each in train(config, tmp_path).history.validations] == [1, 2]
-    found = Inferencer(Config(config), tmp_path / "weights.pth")(
-        load_bgr(next(iter(scenes.test.labels.files.values())).path)
-    )
-    assert all(len(region.points) > 2 for region in found)
+    detector = Inferencer(Config(config), tmp_path / "weights.pth")
+    fix_detections(detector.model)
+    assert [len(region.points) > 2 for region in detector(load_bgr(scenes.image_paths()[0]))] == [True] * 10
     with pytest.raises(InputError, match="peer"):
         build_config("dbnet-r18", "paper", scenes)
 
@@ -194,3 +194,18 @@ def test_mmengine_checkpoints_load_but_no_other_object_does(tmp_path):
     torch.save({"object": SimpleNamespace()}, tmp_path / "other.pth")
     with pytest.raises(pickle.UnpicklingError):
         torch.load(tmp_path / "other.pth")
+
+
+def test_a_runner_made_from_a_finished_runs_config_leaves_the_run_alone(scenes, tmp_path):
+    train(build_config("atrr", "quick", scenes, overrides={"train_cfg.max_iters": 2}), tmp_path)
+    finished = {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()}
+    config = Config.fromfile(tmp_path / "config.py")
+    config.train_cfg.max_iters = 3
+    Runner.from_cfg(config).train()
+    assert read_checkpoint(tmp_path / "further/weights.pth")["meta"]["iter"] == 3
+
+    config.work_dir = str(tmp_path)
+    with pytest.raises(InputError, match="holds a finished run"):
+        Runner.from_cfg(config).train()
+    assert "validation/hmean" in Runner.from_cfg(config).val()
+    assert {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()} == finished
