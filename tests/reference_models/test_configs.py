@@ -9,6 +9,7 @@ from mmengine import ConfigDict
 from mmengine.registry import init_default_scope
 from mmocr.registry import MODELS
 
+from tdbench.bench.detectors.untrained import fix_detections
 from tdbench.core.record import PROFILES
 from tdbench.reference_models import configuration
 from tdbench.reference_models.configuration import build_config
@@ -31,8 +32,13 @@ def check_step_and_prediction(model, optimiser, train, test):
     assert not torch.equal(before[0], model.rpn.conv.weight)
     assert not all(map(torch.equal, before[1:], model.shape_head.parameters()))
 
+    # After one step, a contour or mask head may outline nothing.
+    if hasattr(model.shape_head, "mask"):
+        model.shape_head.mask[-1].bias.data.fill_(99)
+    elif hasattr(model.shape_head, "branches"):
+        fix_detections(model)
     (sample,) = model.eval().test_step(test)
-    assert len(sample.pred_instances.polygons) == len(sample.pred_instances.scores)
+    assert 0 < len(sample.pred_instances.polygons) == len(sample.pred_instances.scores)
     assert all(polygon.min() >= -128 and polygon.max() <= 384 for polygon in sample.pred_instances.polygons)
 
 
