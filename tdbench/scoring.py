@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tdbench.converters.context import Context
 from tdbench.converters.readers import read_regions
 from tdbench.core.errors import InputError
-from tdbench.core.regions import Region, RegionSet, as_pairs, as_polygon, as_score
+from tdbench.core.regions import Region, RegionSet, as_pairs, as_polygon, as_score, is_padding
 from tdbench.core.score import Score
 from tdbench.evaluators.evaluation import MinScore, Options, score_regions
 from tdbench.evaluators.protocols import given_thresholds
@@ -113,12 +113,14 @@ def _checked(images: Mapping[Any, Iterable["Region | ArrayLike"]]) -> dict[str, 
         if str(image) in regions:
             raise InputError(f"{where} is given twice")
         # Several toolkits give None for an image without detections.
-        regions[str(image)] = [] if items is None else [_region(item, where) for item in items]
+        given = () if items is None else (_region(item, where) for item in items)
+        regions[str(image)] = [region for region in given if region]
     return regions
 
 
-def _region(item: "Region | ArrayLike", where: str) -> Region:
+def _region(item: "Region | ArrayLike", where: str) -> Region | None:
     if isinstance(item, Region):
         # Several times as quick as `replace`.
         return Region(as_pairs(item.points, where), item.text, item.ignored, as_score(item.score, where), item.angle)
-    return Region(as_polygon(item, where))
+    points = as_polygon(item, where)
+    return None if is_padding(points) else Region(points)

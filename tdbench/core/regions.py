@@ -79,6 +79,15 @@ def as_polygon(item: ArrayLike, where: str) -> Floats:
     return points[[0, -1, -1, 0]]
 
 
+def is_padding(points: Floats) -> bool:
+    """Whether it is a row of zeros, with which a batch's arrays are filled up to one length.
+
+    >>> is_padding(np.zeros((4, 2)))
+    True
+    """
+    return not (points[0, 0] or points.any())
+
+
 def as_points(values: ArrayLike, where: str) -> Floats:
     """As `as_pairs`, and within the limits."""
     points = as_pairs(values, where)

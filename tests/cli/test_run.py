@@ -151,3 +151,13 @@ def test_the_real_tools_find_printed_words(name, folder, command, tmp_path):
     assert command("run", name, images, "--out", tmp_path / "o")[0] == 0
     assert evaluate(labels, tmp_path / "o").hmean == 1
     assert name in json.loads((tmp_path / "o/identity.json").read_text())
+
+
+def test_rows_of_zeros_are_padding_and_not_text():
+    padded = np.zeros((5, 4, 2))
+    padded[:2] = rectangle(0, 0, 40, 10), rectangle(0, 20, 40, 30)
+    found = as_regions((padded, [0.9, 0.8, 0, 0, 0]), "f")
+    assert [region.score for region in found] == [0.9, 0.8]
+    for predictions in (found, padded):
+        score = evaluate({"a": padded}, {"a": predictions})
+        assert (score.hmean, score.gt_care, score.det_care, score.warnings) == (1, 2, 2, ())

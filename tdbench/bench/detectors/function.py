@@ -12,7 +12,7 @@ import numpy as np
 from tdbench.bench.detectors.interface import Detector, Request
 from tdbench.core.errors import InputError
 from tdbench.core.fingerprint import fingerprint_file
-from tdbench.core.regions import Region, as_points, as_polygon, as_score
+from tdbench.core.regions import Region, as_points, as_polygon, as_score, is_padding
 
 
 def open_detector(request: Request) -> Detector:
@@ -43,7 +43,8 @@ def as_regions(result: Any, where: str) -> list[Region]:
     for item, score in zip(polygons, scores, strict=True):
         region = item if isinstance(item, Region) else Region(item, score=score)
         points = as_points(as_polygon(region.points, where), where)
-        regions.append(Region(points, region.text, score=as_score(region.score, where)))
+        if region is item or not is_padding(points):
+            regions.append(Region(points, region.text, score=as_score(region.score, where)))
     return regions
 
 
