@@ -41,7 +41,10 @@ class Probe:
     def hours(self, run: Run, steps_done: int = 0) -> float:
         """To train from that step on, validate, and predict the test images."""
         schedule, held_out = run.config["train_cfg"], run.config["val_dataloader"]["dataset"]["part"]
-        whole = min(schedule["max_iters"] * self.step_seconds, schedule.get("max_seconds") or float("inf"))
+        more_pixels = schedule.get("enlarged_share", 0) * (schedule.get("enlargement", 1) ** 2 - 1)
+        whole = min(
+            schedule["max_iters"] * self.step_seconds * (1 + more_pixels), schedule.get("max_seconds") or float("inf")
+        )
         validated = schedule["validations"] * (held_out[1] - held_out[0]) * len(run.dataset.train.labels.files)
         predicting = (validated + len(run.dataset.test.labels.files)) * self.image_seconds
         return (max(whole - steps_done * self.step_seconds, 0) + predicting) / 3600

@@ -13,6 +13,7 @@ from mmocr.registry import LOOPS
 
 from tdbench.core.errors import TrainingError
 from tdbench.reference_models.averaging import WeightAverage
+from tdbench.reference_models.data.transforms import RandomWindow
 from tdbench.reference_models.devices import current_device
 
 
@@ -44,11 +45,14 @@ class BudgetLoop(IterBasedTrainLoop):
         drops: Sequence[float] | None = None,
         validations: int = 1,
         averaged_share: float = 0,
+        enlarged_share: float = 0,
+        enlargement: float = 1,
     ) -> None:
         """The rate falls tenfold at each share in `drops`, or along a cosine without them.
 
         The validations are evenly spaced, the last at the end. The time of the others counts towards the budget.
         With `averaged_share`, they see the weights averaged over about that last share of the steps.
+        For the last `enlarged_share` of the budget, windows have `enlargement` times their resolution.
         """
         if isinstance(dataloader, dict) and current_device().type == "cpu":
             # Workers would only take cores from the network.
@@ -58,6 +62,7 @@ class BudgetLoop(IterBasedTrainLoop):
         self.warmup_iters, self.warmup_from = warmup_iters, warmup_from
         self.validations, self.seconds = validations, 0.0
         self.average = WeightAverage(runner.model, averaged_share)
+        self.enlarged_share, self.enlargement = enlarged_share, enlargement
 
     @property
     def progress(self) -> float:
@@ -78,9 +83,22 @@ class BudgetLoop(IterBasedTrainLoop):
         runner = self.runner
         runner.call_hook("before_train")
         runner.call_hook("before_train_epoch")
-        batches = self._remaining_batches()
         runner.model.train()
-        while self.progress < 1:
+        self._train_until(1 - self.enlarged_share)
+        if self.progress < 1:
+            for step in self.dataloader.dataset.pipeline.transforms:
+                if isinstance(step, RandomWindow):
+                    step.enlarge(self.enlargement)
+            self._train_until(1)
+        self._validate()
+        runner.call_hook("after_train_epoch")
+        runner.call_hook("after_train")
+        return runner.model
+
+    def _train_until(self, share: float) -> None:
+        # A new iterator each time, since a loader's workers hold copies of the pipeline.
+        runner, batches = self.runner, self._remaining_batches()
+        while self.progress < share:
             started, stage = time.perf_counter(), int(self.progress * self.validations)
             # Seeding each step lets a resumed run draw what an unbroken one would have.
             seed = hash((runner.seed, runner.rank, self.iter)) % 2**32
@@ -100,10 +118,6 @@ class BudgetLoop(IterBasedTrainLoop):
                 started = time.perf_counter()
                 self._validate()
                 self._spend_since(started)
-        self._validate()
-        runner.call_hook("after_train_epoch")
-        runner.call_hook("after_train")
-        return runner.model
 
     def _validate(self) -> None:
         if self.runner.val_loop is not None:
@@ -121,10 +135,11 @@ class BudgetLoop(IterBasedTrainLoop):
         self.seconds += max(all_gather_object(time.perf_counter() - started))
 
     def _remaining_batches(self) -> Iterator[dict[str, Any]]:
+        self.dataloader_iterator: Iterator[dict[str, Any]]
         if not self.iter:
             return self.dataloader_iterator
         # MMEngine would load and discard every batch already seen; skipping their indices is enough.
         loader, sampler = self.dataloader, self.dataloader.sampler
         sampler.indices = islice(sampler._indices_of_rank(), self.iter * loader.batch_size, None)
-        del self.dataloader_iterator
-        return iter(loader)
+        self.dataloader_iterator = iter(loader)
+        return self.dataloader_iterator

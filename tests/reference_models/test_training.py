@@ -20,6 +20,7 @@ from tdbench.bench.detectors.untrained import fix_detections
 from tdbench.bench.scenes import generated_dataset
 from tdbench.converters.images import load_bgr
 from tdbench.core.errors import TrainingError
+from tdbench.reference_models import loop
 from tdbench.reference_models.checkpoints import read_checkpoint
 from tdbench.reference_models.configuration import build_config
 from tdbench.reference_models.inference import Inferencer
@@ -104,9 +105,22 @@ def test_a_run_keeps_its_averaged_weights_and_resumes_from_the_plain_ones(scenes
     assert not torch.equal(plain["state_dict"]["backbone.conv1.weight"], latest["averages"][0])
 
 
-@pytest.mark.parametrize("averaged_share", [0, 1])
-def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(scenes, tmp_path, averaged_share):
-    changes = {"train_cfg": {"max_iters": 12, "averaged_share": averaged_share}, "default_hooks.checkpoint.seconds": 0}
+def test_the_last_windows_are_enlarged(scenes, tmp_path, monkeypatch):
+    sizes, step = [], loop.train_step
+
+    def watched(model, batch, optimiser):
+        sizes.append(batch["inputs"][0].shape[1])
+        return step(model, batch, optimiser)
+
+    monkeypatch.setattr(loop, "train_step", watched)
+    changes = {"train_cfg": {"max_iters": 4, "enlarged_share": 0.25, "enlargement": 1.2}}
+    train(build_config("atrr", "quick", scenes, overrides=changes), tmp_path)
+    assert sizes == [192, 192, 192, 224]
+
+
+@pytest.mark.parametrize("schedule", [{}, {"averaged_share": 1, "enlarged_share": 0.7, "enlargement": 1.2}])
+def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(scenes, tmp_path, schedule):
+    changes = {"train_cfg": {"max_iters": 12} | schedule, "default_hooks.checkpoint.seconds": 0}
     config = build_config("atrr", "quick", scenes, overrides=changes)
 
     def interrupt(progress):

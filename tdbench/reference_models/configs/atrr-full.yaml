@@ -36,7 +36,15 @@ optim_wrapper:
   clip_grad: {max_norm: 5, foreach: true}
 default_hooks:
   checkpoint: {select: true}
-train_cfg: {max_iters: 4400, drops: null, warmup_iters: 100, validations: 2, averaged_share: 0.05}
+train_cfg:
+  max_iters: 4400
+  drops: null
+  warmup_iters: 100
+  validations: 2
+  averaged_share: 0.05
+  # Small windows are cheap, but never show the largest words at their size in a test image.
+  enlarged_share: 0.35
+  enlargement: 1.2
 train_dataloader:
   batch_size: 4
   dataset:

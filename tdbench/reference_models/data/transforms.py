@@ -18,6 +18,7 @@ from tdbench.reference_models.data.samples import Sample, outlines_of, resized, 
 
 _VISIBLE_SHARE = 0.85
 _FULLEST_VIEW = 0.95
+_SIDE_STEP = 32
 _FILL_BGR = (104, 116, 124)
 
 
@@ -111,6 +112,11 @@ class RandomWindow(BaseTransform):
         """
         self.size, self.zoom, self.degrees = np.broadcast_to(size, 2), zoom, degrees
         self.long_side, self.stretch, self.steep_share = long_side, stretch, steep_share
+
+    def enlarge(self, factor: float) -> None:
+        """From now on, show the same views at `factor` times the resolution, with sides that need no padding."""
+        self.size = _SIDE_STEP * np.round(self.size * factor / _SIDE_STEP).astype(int)
+        self.zoom = [factor * end for end in self.zoom]
 
     def transform(self, sample: Sample) -> Sample:
         extent = np.array(sample["img"].shape[1::-1])
