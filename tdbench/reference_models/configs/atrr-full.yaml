@@ -18,6 +18,7 @@ model:
     # Validation raises it from here.
     min_score: 0.3
     refine_twice: true
+    score_refined_boxes: true
     outline_refined_boxes: true
     box_nms_iou: 0.5
     max_boxes: 100

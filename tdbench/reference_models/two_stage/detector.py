@@ -152,7 +152,7 @@ class TwoStageTextDetector(BaseTextDetector):
         if settings.get("refine_twice"):
             rois, scores = refined[scores >= _WORTH_REFINING], scores[scores >= _WORTH_REFINING]
             again, refined = refine(rois)
-            scores = (scores + again) / 2
+            scores = again if settings.get("score_refined_boxes") else (scores + again) / 2
         rois = refined if settings["outline_refined_boxes"] else rois
         confident = (scores >= settings["min_score"]) & (rois[:, 3:] - rois[:, 1:3] >= 1).all(dim=1)
         rois, scores = rois[confident], scores[confident]
