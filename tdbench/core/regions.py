@@ -85,7 +85,7 @@ def is_padding(points: Floats) -> bool:
     >>> is_padding(np.zeros((4, 2)))
     True
     """
-    return not (points[0, 0] or points.any())
+    return not (points[0, 0] or points.any()) and len(points) <= MAX_VERTICES
 
 
 def as_points(values: ArrayLike, where: str) -> Floats:
