@@ -49,9 +49,8 @@ def _torchrun_variables(slurm: Mapping[str, str]) -> dict[str, str]:
     variables = {name: slurm[source] for name, source in _FROM_SLURM.items()}
     if "MASTER_ADDR" not in slurm:
         nodes = slurm.get("SLURM_STEP_NODELIST") or slurm["SLURM_NODELIST"]
-        variables["MASTER_ADDR"] = subprocess.check_output(["scontrol", "show", "hostnames", nodes], text=True).split()[
-            0
-        ]
+        hosts = subprocess.check_output(["scontrol", "show", "hostnames", nodes], text=True).split()
+        variables["MASTER_ADDR"] = hosts[0]
     # Jobs that share a node must not share a port.
     return variables | {"MASTER_PORT": slurm.get("MASTER_PORT", str(20000 + int(slurm.get("SLURM_JOB_ID", 0)) % 10000))}
 
